@@ -14,6 +14,7 @@ budget = typer.Typer(rich_markup_mode=None)
 
 AnySource = Annotated[str | None, Argument(metavar="[SOURCE]", help="Default: all sources.")]
 _OUTCOME = ("source", "ended_at", "origin", "status", "stop_reason", "spend", "queue_remaining", "scope", "sweep_id")
+_CHANGE = ("at", "name", "change", "detail", "sources", "commits", "files")
 
 
 def status(name: AnySource = None, as_json: AsJson = False) -> None:
@@ -25,12 +26,30 @@ def status(name: AnySource = None, as_json: AsJson = False) -> None:
     show(answer, as_json=as_json, columns=("source", "status", "stale", "budget_has_room_now", "scope"))
 
 
-def history(name: AnySource = None, limit: Limit = 50, as_json: AsJson = False) -> None:
-    """List the outcomes of past cycles, the newest first."""
+def history(
+    name: Annotated[
+        str | None, Argument(metavar="[NAME]", help="A source, a table or table.column. Default: all sources.")
+    ] = None,
+    changes: Annotated[
+        bool, Option("--changes", help="List all changes of lineage, or take NAME for a table though a source has it.")
+    ] = False,
+    limit: Limit = 50,
+    as_json: AsJson = False,
+) -> None:
+    """List the outcomes of a source's cycles, or when a table's or a column's lineage changed. The newest first."""
+    from lineage_pipeline.workspace.changes import lineage_history
     from lineage_pipeline.workspace.sweeps import sweep_control
 
-    with sweep_control(workspace_here()) as control:
-        show(control.history(name, limit), as_json=as_json, columns=_OUTCOME)
+    workspace = workspace_here()
+    with sweep_control(workspace) as control:
+        outcomes = control.history(name, limit)
+    if not changes and (outcomes or name in (None, *workspace.sources)):
+        show(outcomes, as_json=as_json, columns=_OUTCOME)
+        return
+    rows = lineage_history(workspace, name, limit)
+    if not as_json:
+        rows = [row | {"commits": [commit[:8] for commit in row["commits"]]} for row in rows]
+    show(rows, as_json=as_json, columns=_CHANGE)
 
 
 def queue(name: AnySource = None, limit: Limit = 50, as_json: AsJson = False) -> None:

@@ -12,11 +12,11 @@ from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.runtime.timing import Stage
 from lineage_pipeline.defs import checks
 from lineage_pipeline.defs.execution import OUTPUT_TAGS, drain_width
-from lineage_pipeline.defs.metadata import gap_metadata, materialized, rework_metadata
+from lineage_pipeline.defs.metadata import change_metadata, gap_metadata, materialized, rework_metadata
 from lineage_pipeline.defs.partitions import SOURCES
 from lineage_pipeline.defs.report_server import report_address
-from lineage_pipeline.defs.runs import ORIGIN_TAG
-from lineage_pipeline.defs.steps import Context, fail_source, report_outcome, step
+from lineage_pipeline.defs.runs import BREAKING_TAG, COMMIT_TAG, ORIGIN_TAG
+from lineage_pipeline.defs.steps import Context, deliver_alerts, fail_source, report_outcome, step, tag_run
 from lineage_pipeline.workspace.estate import Estate
 
 EstateParam = dg.ResourceParam[Estate]
@@ -37,7 +37,7 @@ def source_inventory(context: dg.AssetExecutionContext, estate: EstateParam) -> 
     with step(context):
         stored = estate.sweeper.take_inventory(source, _origin(context))
     if stored is None:
-        yield from fail_source(context, estate.sweeper.give_up(source))
+        yield from fail_source(context, estate, estate.sweeper.give_up(source))
         return
     inventory = stored.value
     context.log.info(f"{source}: {stored.timing.rework.reworked:,} objects are new or changed.")
@@ -78,9 +78,10 @@ def collect(context: dg.OpExecutionContext, estate: EstateParam, drained: list[A
             estate.sweeper.drain(source)
         stored = estate.sweeper.gather(source)
     if stored is None:
-        yield from fail_source(context, estate.sweeper.give_up(source))
+        yield from fail_source(context, estate, estate.sweeper.give_up(source))
         return
     swept = stored.value
+    tag_run(context, COMMIT_TAG, swept.source.commit)
     shown = materialized(
         stored, to_read=len(swept.files), commit=swept.source.commit, **rework_metadata(stored, "files")
     )
@@ -116,9 +117,9 @@ def extracted_facts(context: dg.AssetExecutionContext, estate: EstateParam, conf
             estate.sweeper.gather(source)
         stored, outcome = estate.sweeper.extract(source, confirm_deletion=config.confirm_deletion)
     if stored is None:
-        yield from fail_source(context, outcome)
+        yield from fail_source(context, estate, outcome)
         return
-    report_outcome(context, outcome)
+    report_outcome(context, estate, outcome)
     facts, advice = stored.value, checks.next_step(outcome)
     context.log.info(f"{source}: {len(facts.files):,} files have facts, and the sweep is {outcome.status}.")
     if advice:
@@ -152,16 +153,22 @@ def resolved_graph(context: dg.AssetExecutionContext, estate: EstateParam) -> Ev
     )
 
 
-@dg.asset(deps=[resolved_graph], group_name="graph", kinds={"python"}, check_specs=[checks.REDACTION])
+@dg.asset(deps=[resolved_graph], group_name="graph", kinds={"python"}, check_specs=checks.OF_GRAPH)
 def redacted_graph(context: dg.AssetExecutionContext, estate: EstateParam) -> Events:
-    """The graph with every secret masked. If that cannot be verified, nothing is published."""
+    """The graph with every secret masked, and what has changed in it. Unverified masking stops the publish."""
     try:
         with step(context):
-            stored = estate.redact()
+            stored = estate.redact(context.run.run_id)
     except UnsafeGraphError as error:
-        yield dg.AssetCheckResult(passed=False, description=str(error))
+        yield dg.AssetCheckResult(check_name="no_secret_left", passed=False, description=str(error))
         raise
-    yield materialized(stored, [dg.AssetCheckResult(passed=True)], secrets_masked=stored.value.redaction_count)
+    changes = estate.changes
+    if changes and changes.breaking:
+        tag_run(context, BREAKING_TAG, "true")
+        context.log.warning(f"{len(changes.breaking):,} breaking changes, such as: {changes.breaking[0]}")
+    deliver_alerts(context, estate)
+    shown = change_metadata(changes) if changes else {}
+    yield materialized(stored, checks.of_graph(changes), **shown, secrets_masked=stored.value.redaction_count)
 
 
 @dg.asset(deps=[redacted_graph], group_name="outputs", kinds={"json", "csv", "sqlite"}, op_tags=OUTPUT_TAGS)

@@ -7,8 +7,10 @@ import dagster as dg
 
 from lineage_pipeline.core.model.sweeps import Outcome, SweepStatus
 from lineage_pipeline.core.runtime.timing import Stage
+from lineage_pipeline.defs.metadata import change_metadata
 from lineage_pipeline.defs.partitions import SOURCES
 from lineage_pipeline.stages.extract.extracted import ExtractedSource
+from lineage_pipeline.workspace.changes import Changes
 
 _MOST_FILES_WITH_GAPS = 0.5
 _SOURCE_CHECKS = {
@@ -16,13 +18,17 @@ _SOURCE_CHECKS = {
     "not_stale": "The source could be read, and no mass deletion waits for confirmation.",
     "few_gaps": "At most half of its files have a gap from reading.",
 }
+_GRAPH_CHECKS = {
+    "no_secret_left": "Masking was verified.",
+    "nothing_broken": "This publish removed no dataset, and no column that is still used.",
+}
 
 with warnings.catch_warnings(action="ignore", category=dg.PreviewWarning):
     OF_SOURCE = [
         dg.AssetCheckSpec(name, asset=Stage.EXTRACT.value, description=text, partitions_def=SOURCES)
         for name, text in _SOURCE_CHECKS.items()
     ]
-REDACTION = dg.AssetCheckSpec("no_secret_left", asset=Stage.REDACT.value, description="Masking was verified.")
+OF_GRAPH = [dg.AssetCheckSpec(name, asset=Stage.REDACT.value, description=text) for name, text in _GRAPH_CHECKS.items()]
 
 
 def of_source(outcome: Outcome, facts: ExtractedSource) -> list[dg.AssetCheckResult]:
@@ -40,6 +46,18 @@ def of_unread_source(outcome: Outcome) -> dg.AssetCheckEvaluation:
         description=result.description,
         partition=outcome.source,
     )
+
+
+def of_graph(changes: Changes | None) -> list[dg.AssetCheckResult]:
+    breaking = changes.breaking if changes else ()
+    nothing_broken = dg.AssetCheckResult(
+        check_name="nothing_broken",
+        passed=not breaking,
+        severity=dg.AssetCheckSeverity.WARN,
+        description=next(iter(breaking), None),
+        metadata=change_metadata(changes) if changes and breaking else None,
+    )
+    return [dg.AssetCheckResult(check_name="no_secret_left", passed=True), nothing_broken]
 
 
 def next_step(outcome: Outcome) -> str | None:

@@ -8,7 +8,11 @@ import dagster as dg
 
 from lineage_pipeline.core.model.gaps import PARTIAL_CODES, Gap
 from lineage_pipeline.core.redaction import mask
+from lineage_pipeline.outputs.report.markdown import escaped
+from lineage_pipeline.workspace.changes import Changes
 from lineage_pipeline.workspace.stage_results import Stored
+
+_MOST_ITEMS = 50
 
 
 def materialized(
@@ -35,3 +39,26 @@ def gap_metadata(gaps: Sequence[Gap]) -> dict[str, Any]:
         "gaps": len(gaps),
         "gaps_by_kind": dg.MetadataValue.md(table) if gaps else None,
     }
+
+
+def change_metadata(changes: Changes) -> dict[str, Any]:
+    """Counts, which Dagster plots over time, and the names as Markdown."""
+    lists = {
+        "breaking": changes.breaking,
+        "owners_affected": changes.owners,
+        "files_changed": [f"{source}: {path} ({what})" for (source, path), what in changes.files.items()],
+        "tables_removed": changes.tables_removed,
+        "tables_added": changes.tables_added,
+        "columns_removed": changes.columns_removed,
+        "columns_added": changes.columns_added,
+    }
+    lines = []
+    for key, items in lists.items():
+        if items:
+            lines += ["", f"**{key.replace('_', ' ').capitalize()}**", ""]
+            lines += (f"- {escaped(mask(item))}" for item in items[:_MOST_ITEMS])
+        if len(items) > _MOST_ITEMS:
+            lines.append(f"- and {len(items) - _MOST_ITEMS:,} more")
+    text = "\n".join([changes.doubt or "", *lines]).strip() if lines else None
+    shown = {"changes": text and dg.MetadataValue.md(text), "changed_by": changes.causes}
+    return {key: value for key, value in shown.items() if value} | {key: len(items) for key, items in lists.items()}

@@ -54,7 +54,7 @@ def _inputs() -> tuple[object, ...]:
     workspace = load_workspace()
     graph = graph_file(workspace)
     tables = _digest(graph, graph.stat().st_mtime_ns) if graph else None
-    return workspace.cron, workspace.timezone, workspace.report_url, tables
+    return workspace.cron, workspace.timezone, workspace.report_url, workspace.webhook, tables
 
 
 @lru_cache(maxsize=1)

@@ -8,6 +8,8 @@ from dagster._core.execution.backfill import BulkActionStatus  # It has no publi
 PARTITION_TAG = "dagster/partition"
 ORIGIN_TAG = "lineage/origin"
 SWEEP_TAG = "lineage/sweep"
+COMMIT_TAG = "lineage/commit"
+BREAKING_TAG = "lineage/breaking"
 RETRIES_TAG = "lineage/step_retries"
 
 NOT_BEGUN = (dg.DagsterRunStatus.QUEUED, dg.DagsterRunStatus.NOT_STARTED, dg.DagsterRunStatus.STARTING)

@@ -8,7 +8,7 @@ import dagster as dg
 from lineage_pipeline.core.model.errors import SettingsError, UnsafeGraphError
 from lineage_pipeline.core.model.sweeps import Outcome
 from lineage_pipeline.defs import checks
-from lineage_pipeline.defs.runs import PARTITION_TAG, RETRIES_TAG, SWEEP_TAG, busy_sources, was_stopped
+from lineage_pipeline.defs.runs import COMMIT_TAG, PARTITION_TAG, RETRIES_TAG, SWEEP_TAG, busy_sources, was_stopped
 from lineage_pipeline.workspace.estate import Estate
 
 Context = dg.AssetExecutionContext | dg.OpExecutionContext
@@ -61,12 +61,25 @@ def cancel_sweep_if_stopped(run: dg.DagsterRun, instance: dg.DagsterInstance, es
         estate.sweeper.cancel(source)
 
 
-def report_outcome(context: Context, outcome: Outcome) -> None:
-    context.instance.add_run_tags(context.run.run_id, {SWEEP_TAG: outcome.status.value})
+def tag_run(context: Context, tag: str, value: str | None) -> None:
+    if value:
+        context.instance.add_run_tags(context.run.run_id, {tag: value})
 
 
-def fail_source(context: Context, outcome: Outcome) -> Iterator[dg.AssetCheckEvaluation]:
+def report_outcome(context: Context, estate: Estate, outcome: Outcome) -> None:
+    tag_run(context, SWEEP_TAG, outcome.status.value)
+    tag_run(context, COMMIT_TAG, outcome.commit)
+    estate.alerts.sweep_ended(outcome, context.run.run_id)
+    deliver_alerts(context, estate)
+
+
+def deliver_alerts(context: Context, estate: Estate) -> None:
+    if problem := estate.alerts.deliver():
+        context.log.warning(f"Alerts wait for the next run, since the webhook did not take them: {problem}")
+
+
+def fail_source(context: Context, estate: Estate, outcome: Outcome) -> Iterator[dg.AssetCheckEvaluation]:
     """Fails the source's check, and then the step, and so its partition and its run."""
-    report_outcome(context, outcome)
+    report_outcome(context, estate, outcome)
     yield checks.of_unread_source(outcome)
     raise SourceFailed(outcome)

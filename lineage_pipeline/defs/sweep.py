@@ -1,6 +1,7 @@
 """Materialises a workspace's assets from this process, on its own instance."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import dagster as dg
@@ -9,6 +10,7 @@ from lineage_pipeline.core.config.workspace import Workspace
 from lineage_pipeline.core.model.errors import LineageError, SettingsError
 from lineage_pipeline.core.model.sweeps import Outcome, StopReason, SweepStatus
 from lineage_pipeline.core.runtime.progress import Progress
+from lineage_pipeline.core.workers.pool import describe_exception
 from lineage_pipeline.defs.execution import has_broker
 from lineage_pipeline.defs.instance import open_instance
 from lineage_pipeline.defs.jobs import publish_job, scan_job
@@ -20,7 +22,7 @@ from lineage_pipeline.defs.wiring import build_definitions
 from lineage_pipeline.outputs.options import OutputOptions
 from lineage_pipeline.stages.driver.project import Scan
 from lineage_pipeline.stages.report.writing import Reported
-from lineage_pipeline.workspace.estate import open_estate
+from lineage_pipeline.workspace.estate import Estate, open_estate
 from lineage_pipeline.workspace.sweeps import sweep_control
 
 _QUIET: dict[str, Any] = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
@@ -48,11 +50,14 @@ def sweep_workspace(
         sweep_control(workspace) as control,
     ):
 
-        def run(job: str, config: dict[str, Any], source: str | None = None) -> None:
+        def run(job: str, config: dict[str, Any], source: str | None = None, *, is_first: bool = True) -> None:
             try:
-                definitions.resolve_job_def(job).execute_in_process(
-                    config, instance, partition_key=source, resources={"estate": estate}
-                )
+                if source and has_broker():
+                    _run_on_workers(instance, source, config, refresh=refresh and is_first)
+                else:
+                    definitions.resolve_job_def(job).execute_in_process(
+                        config, instance, partition_key=source, resources={"estate": estate}
+                    )
             except dg.DagsterExecutionInterruptedError:
                 raise KeyboardInterrupt from None
             except RunStopped:
@@ -61,14 +66,14 @@ def sweep_workspace(
                 raise LineageError("The sweep was terminated in Dagster. The next one goes on from there.") from None
             except SourceFailed:
                 pass  # Its outcome says why, and the other sources go on.
+            except Exception as error:
+                _alert(estate, job, source, error)
+                raise
 
         def sweep(source: str) -> Outcome:
             is_first = True
             while is_first or control.history(source, 1)[0].stop_reason is StopReason.TIME_SLICE:
-                if has_broker():
-                    _run_on_workers(instance, source, scanning, refresh=refresh and is_first)
-                else:
-                    run(scan_job.name, scanning, source)
+                run(scan_job.name, scanning, source, is_first=is_first)
                 is_first = False
             return control.history(source, 1)[0]
 
@@ -78,7 +83,19 @@ def sweep_workspace(
             run(publish_job.name, _QUIET)
         if all_failed:
             raise estate.sweeper.errors.get(sources[0]) or LineageError(f"{sources[0]}: {outcomes[0].detail}")
-        return SweepOutput(estate.last_scan(), estate.last_report(), estate.options, outcomes)
+        scan = estate.last_scan()
+        if estate.changes and (breaking := estate.changes.breaking):
+            notice = f"{len(breaking):,} breaking changes, such as: {breaking[0]}. See `lineage history --changes`"
+            scan = scan._replace(notices=(*scan.notices, notice))
+        return SweepOutput(scan, estate.last_report(), estate.options, outcomes)
+
+
+def _alert(estate: Estate, job: str, source: str | None, error: Exception) -> None:
+    """No sensor sees these runs. If the store is what has failed, the error itself must still be shown."""
+    with suppress(LineageError):
+        reason = str(error) if isinstance(error, LineageError) else describe_exception(error)
+        estate.alerts.run_failed(job, source, reason, None)
+        estate.alerts.deliver()
 
 
 def scan_definition() -> dg.JobDefinition:
@@ -91,5 +108,7 @@ def _run_on_workers(instance: dg.DagsterInstance, source: str, config: dict[str,
     job = dg.build_reconstructable_job(__name__, scan_definition.__name__)
     with dg.execute_job(job, instance, run_config=config, tags={PARTITION_TAG: source}) as result:
         has_outcome = instance.get_runs_count(dg.RunsFilter([result.run_id], tags={SWEEP_TAG: [*SweepStatus]}))
-        if not (result.success or has_outcome) or was_stopped(result.run_id, instance):
+        if was_stopped(result.run_id, instance):
+            raise RunStopped
+        if not (result.success or has_outcome):
             raise LineageError(f"The scan of {source} failed on a worker: see run {result.run_id} in `lineage ui`.")

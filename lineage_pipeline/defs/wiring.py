@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import dagster as dg
 
 from lineage_pipeline.core.config.workspace import Workspace
+from lineage_pipeline.defs.alerting import alert_job, on_failure
 from lineage_pipeline.defs.assets import GRAPH_ASSETS, OUTPUT_ASSETS, SOURCE_ASSETS, lineage_report
 from lineage_pipeline.defs.automation import continuation, nightly, on_push
 from lineage_pipeline.defs.discovered import discovered_assets
@@ -20,11 +21,14 @@ def build_definitions(workspace: Workspace | None) -> dg.Definitions:
     schedules = [nightly(workspace.cron, workspace.timezone)] if workspace else []
     discovered = discovered_assets(workspace) if workspace else []
     outputs = _as_set_up(OUTPUT_ASSETS, workspace) if workspace else OUTPUT_ASSETS
+    jobs = [scan_job, publish_job, scan_and_publish_job, confirm_deletion_job]
+    sensors = [on_push, continuation] if workspace else []
+    has_webhook = bool(workspace and workspace.webhook)
     return dg.Definitions(
         assets=[*SOURCE_ASSETS, *GRAPH_ASSETS, *outputs, *discovered],
-        jobs=[scan_job, publish_job, scan_and_publish_job, confirm_deletion_job],
+        jobs=[*jobs, alert_job] if has_webhook else jobs,
         schedules=schedules,
-        sensors=[on_push, continuation] if workspace else [],
+        sensors=[*sensors, on_failure] if has_webhook else sensors,
         resources={"estate": EstateResource(), "io_manager": WorkspaceStoreIOManager()},
         executor=executor(),
     )

@@ -18,6 +18,7 @@ from lineage_pipeline.core.runtime.resources import StageResources
 from lineage_pipeline.core.runtime.timing import Stage, StageTiming, run_of
 from lineage_pipeline.core.state.database import Database
 from lineage_pipeline.core.state.documents import Documents
+from lineage_pipeline.core.state.history import History
 from lineage_pipeline.core.state.keys import digest
 from lineage_pipeline.core.state.losses import loss_notices
 from lineage_pipeline.core.state.results import WHOLE_ESTATE
@@ -34,6 +35,8 @@ from lineage_pipeline.stages.emit.writing import Emitted, emit_events
 from lineage_pipeline.stages.extract.extracted import ExtractedSource
 from lineage_pipeline.stages.report.writing import Reported, write_report
 from lineage_pipeline.stages.resolve.assembly.assembling import AssemblyOptions
+from lineage_pipeline.workspace.alerts import Alerts
+from lineage_pipeline.workspace.changes import Changes, changes_between
 from lineage_pipeline.workspace.data_removal import remove_data
 from lineage_pipeline.workspace.opening import open_database
 from lineage_pipeline.workspace.stage_results import StageResults, Stored
@@ -42,7 +45,7 @@ from lineage_pipeline.workspace.unconnected import unconnected_notices
 from lineage_pipeline.workspace.upgrades.basenames import with_possible_aliases
 from lineage_pipeline.workspace.upgrades.kept_rows import kept_notices, with_kept_rows
 from lineage_pipeline.workspace.upgrades.link_inputs import LinkInputs, link_inputs
-from lineage_pipeline.workspace.upgrades.published import PublishedGraph, published_graph
+from lineage_pipeline.workspace.upgrades.published import PublishedGraph, published_graph, published_provenance
 from lineage_pipeline.workspace.upgrades.stand_ins import last_facts
 
 
@@ -69,6 +72,8 @@ class Estate:
     def __init__(self, workspace: Workspace, database: Database, resources: StageResources) -> None:
         self.workspace = workspace
         self.sweeper = Sweeper(workspace, database, resources)
+        self.alerts = Alerts(workspace, database)
+        self.changes: Changes | None = None
         self.options = OutputOptions(workspace.static_run, workspace.relational, workspace.vendor, workspace.views)
         self._results = StageResults(database)
         self._sweeps = Sweeps(database)
@@ -89,7 +94,8 @@ class Estate:
             resolved = Resolved.of(project.unredacted(), self._link_inputs(project))
             return stage.store(replace(resolved, notices=tuple(project.unused_variables())))
 
-    def redact(self) -> Stored[PublishedGraph]:
+    def redact(self, run_id: str = "") -> Stored[PublishedGraph]:
+        """Afterwards, `changes` says how it differs from the graph before it, if there was one."""
         with self._results.lock(Stage.RESOLVE, WHOLE_ESTATE), self._results.running(Stage.REDACT) as stage:
             inputs = self._results.needed(Stage.RESOLVE, Resolved).inputs
             if not (project := self._resume()).is_resolved:  # The cache has lost it.
@@ -104,7 +110,12 @@ class Estate:
                     with_possible_aliases(merged) if self.workspace.merge_by_basename else merged
                 )
 
-            stored = stage.store(with_kept_rows(generation.whole, inputs, self._results, finished))
+            published = with_kept_rows(generation.whole, inputs, self._results, finished)
+            self.changes = self._changes_to(published, run_id)
+            stored = stage.store(published)
+            if self.changes:
+                History(self._database).record(self.changes.history)
+                self.alerts.published(self.changes, run_id)
             self._published_here = self._results.saved_at(Stage.REDACT, WHOLE_ESTATE), stored.value
             remove_data(project.found_data(), stored.value.graph, self._database)
             return stored
@@ -154,7 +165,7 @@ class Estate:
             if delivered.withheld
         )
         resolved = self._results.needed(Stage.RESOLVE, Resolved)
-        notices += (*kept_notices(resolved.inputs), *resolved.notices)
+        notices += (*kept_notices(resolved.inputs), *resolved.notices, *self.alerts.notices())
         redacted = self.redacted()
         return Scan(generation_of(redacted), run, (*notices, *unconnected_notices(self.workspace, redacted.graph)))
 
@@ -168,6 +179,13 @@ class Estate:
         """Those whose last facts another release stored, or that are damaged."""
         swept = sorted(self.workspace.sources.keys() & self._results.sources(Stage.EXTRACT))
         return [source for source in swept if self._results.load(Stage.EXTRACT, source) is None]
+
+    def _changes_to(self, published: PublishedGraph, run_id: str) -> Changes | None:
+        if not (last := published_graph(self._results)):
+            return None
+        before = PublishedGraph(last.graph, last.redaction_count, published_provenance(self._results))
+        is_upgrade = self._results.load(Stage.REDACT, WHOLE_ESTATE) is None
+        return changes_between(before, published, self.workspace, run_id, is_upgrade=is_upgrade)
 
     def _deliver(self, generation: Generation, run: Run) -> dict[str, Delivered]:
         """A sink that fails costs nothing but a notice: the files are published, and its outbox keeps the events."""

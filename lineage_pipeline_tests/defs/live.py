@@ -26,12 +26,12 @@ _PREVIEW = """mutation($of: ScheduleSelector!, $at: Float) { scheduleDryRun(sele
 
 
 class LiveUi:
-    def __init__(self, folder, port, process):
-        self.folder, self.url, self._process = folder, f"http://127.0.0.1:{port}", process
+    def __init__(self, folder, web, process):
+        self.folder, self.web, self._process = folder, web, process
 
     def ask(self, query, **variables):
         body = {"query": query, "variables": variables}
-        response = httpx.post(f"{self.url}/graphql", json=body, timeout=PATIENCE_S, trust_env=False).json()
+        response = self.web.post("/graphql", json=body).json()
         assert "errors" not in response, response["errors"]
         [answer] = response["data"].values()
         return answer
@@ -73,7 +73,7 @@ class LiveUi:
         answer = self.ask("mutation($id: String!) { terminateRun(runId: $id) { __typename } }", id=run_id)
         assert answer == {"__typename": "TerminateRunSuccess"}
 
-    def ticks(self, sensor, after):
+    def ticks(self, sensor, after=None):
         """Those that began after that time, and have ended."""
         ticks = self.ask(_TICKS, sensor=_LOCATION | {"sensorName": sensor}, after=after)["sensorState"]["ticks"]
         return [tick for tick in ticks if tick["status"] != "STARTED"]
@@ -94,14 +94,23 @@ class LiveUi:
         return {gap["source"] for gap in gaps if gap["code"] == "source_stale"}
 
 
+def environment(variables):
+    return {
+        name: value for name, value in os.environ.items() if not name.startswith(("LINEAGE_", "DAGSTER_"))
+    } | variables
+
+
 @contextmanager
 def running_ui(folder, variables):
-    own = {name: value for name, value in os.environ.items() if not name.startswith(("LINEAGE_", "DAGSTER_"))}
     port = free_port()
     command = [Path(sys.executable).with_name("lineage"), "ui", "--port", str(port)]
-    with subprocess.Popen(command, cwd=folder, env=own | variables, start_new_session=True) as process:
+    options = {"timeout": PATIENCE_S, "trust_env": False, "headers": {"Connection": "close"}}
+    with (
+        httpx.Client(base_url=f"http://127.0.0.1:{port}", **options) as web,
+        subprocess.Popen(command, cwd=folder, env=environment(variables), start_new_session=True) as process,
+    ):
         try:
-            ui = LiveUi(folder, port, process)
+            ui = LiveUi(folder, web, process)
             ui.until(ui.is_up)
             yield ui
             process.send_signal(signal.SIGTERM)

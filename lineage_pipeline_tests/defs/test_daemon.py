@@ -2,15 +2,17 @@
 
 import os
 import socket
-import time
+import subprocess
+import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import dagster as dg
-import httpx
 import pytest
 
 from lineage_pipeline.core.runtime.timing import Stage
-from lineage_pipeline_tests.defs.live import PATIENCE_S, running_ui
+from lineage_pipeline_tests.defs.live import environment, running_ui
+from lineage_pipeline_tests.mock_server import serving
 from lineage_pipeline_tests.operating import views
 from lineage_pipeline_tests.trees import commit_tree, write_tree
 
@@ -20,10 +22,12 @@ SETTINGS = """
 vendor: false
 parallel: 1
 schedule: {cron: "0 0 29 2 *"}
+webhook: {url_env: ALERT_URL}
 sources:
   remote: {type: git, url: remote, dialect: postgres}
   down: {type: folder, path: down, dialect: postgres}
   capped: {type: folder, path: capped, dialect: postgres, budget: {objects: 1}}
+  hangs: {type: git, url: hangs}
   slow: {type: folder, path: slow, dialect: postgres}
 """
 # A format whose reader writes its process id to the file that its text names, and waits until that is removed.
@@ -62,7 +66,7 @@ PARTITIONS = """{ assetNodeOrError(assetKey: {path: ["extracted_facts"]}) { ... 
     params=[pytest.param(name, marks=pytest.mark.xdist_group(f"daemon on {name}")) for name in ("sqlite", "postgres")],
 )
 def ui(request, tmp_path_factory):
-    """The sensor has given each source its first run."""
+    """The remote `hangs` was swept before it fell silent. The sensor has given each other source its first run."""
     folder = write_tree(tmp_path_factory.mktemp("live"), FILES)
     commit_tree(folder / "remote", views(["from_git"]))
     write_tree(folder / "capped", views(["first", "second"]))
@@ -71,42 +75,54 @@ def ui(request, tmp_path_factory):
     variables = {"PYTHONPATH": search_path, "LINEAGE_FILE_TIMEOUT_S": "3600", "no_proxy": "127.0.0.1"}
     if request.param == "postgres":
         variables["LINEAGE_DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
-    with running_ui(folder, variables) as ui:
+    commit_tree(folder / "hangs", views(["from_hangs"]))
+    subprocess.run(
+        [sys.executable, "-P", "-m", "lineage_pipeline", "sweep", "hangs"],
+        cwd=folder,
+        env=environment(variables),
+        check=True,
+    )
+    with ExitStack() as stack:
+        silent = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+        edit_settings(folder, "url: hangs", f"url: 'http://127.0.0.1:{silent.getsockname()[1]}/models.git'")
+        webhook = stack.enter_context(serving(lambda request: ""))
+        ui = stack.enter_context(running_ui(folder, variables | {"ALERT_URL": webhook.url}))
+        ui.alerts = lambda: {
+            (request.body["source"], request.body["status"])
+            for request in webhook.requests
+            if request.body["event"] == "failure"
+        }
         ui.database = variables.get("LINEAGE_DATABASE_URL", "")
         ui.first = {source: ui.ended(source, origin="new_source") for source in ("remote", "down", "capped", "slow")}
         yield ui
     assert bool(list(folder.rglob("*.db"))) == (request.param == "sqlite")
 
 
-def edit_settings(ui, old, new):
+def edit_settings(folder, old, new):
     """In one step, since a sensor may be reading them."""
-    draft = ui.folder / "draft.yaml"
-    draft.write_text((ui.folder / "lineage.yaml").read_text().replace(old, new))
-    draft.replace(ui.folder / "lineage.yaml")
+    draft = folder / "draft.yaml"
+    draft.write_text((folder / "lineage.yaml").read_text().replace(old, new))
+    draft.replace(folder / "lineage.yaml")
 
 
 def is_alive(pid):
     return Path(f"/proc/{pid}").exists()
 
 
-def test_a_source_that_is_down_is_red_while_the_others_publish_and_recovers_by_itself(ui):
+def test_a_source_that_is_down_is_red_while_the_others_publish(ui):
     statuses = {source: run["status"] for source, run in ui.first.items()}
     assert statuses == {"remote": "SUCCESS", "down": "FAILURE", "capped": "SUCCESS", "slow": "SUCCESS"}
     ui.until(lambda: ui.ask(PARTITIONS)["assetPartitionStatuses"]["failedPartitions"] == ["down"])
     ui.until(lambda: ui.stale_sources() == {"down"})
     assert "public.from_git" in ui.published("column_edges.csv")
+    assert ("down", "failed") in ui.alerts()
 
+
+def test_a_source_that_is_back_is_swept_unasked(ui):
     write_tree(ui.folder / "back", views(["from_down"])).rename(ui.folder / "down")
     ui.ended("down", origin="retry", status="SUCCESS")
     assert (ui.stale_sources(), "public.from_down" in ui.published("column_edges.csv")) == (set(), True)
     ui.until(lambda: ui.ask(PARTITIONS)["assetPartitionStatuses"]["failedPartitions"] == [])
-
-
-def test_a_halted_sweep_goes_on_when_its_budget_is_raised(ui):
-    assert (ui.first["capped"]["tags"]["lineage/sweep"], len(ui.runs("capped"))) == ("halted", 1)
-    edit_settings(ui, "objects: 1", "objects: 9")
-    ui.ended("capped", origin="budget_raised", sweep="complete", status="SUCCESS")
-    assert "public.second" in ui.published("column_edges.csv")
 
 
 @pytest.mark.parametrize(("job", "cause"), [("scan_and_publish", "terminate"), ("scan", "maximum run time")])
@@ -131,6 +147,15 @@ def test_a_run_that_is_stopped_during_extraction_stays_stopped(ui, lineage, monk
     assert run["status"] in ({"CANCELED"} if cause == "terminate" else {"FAILURE", "CANCELED"})
     assert (started[-1].step_key, len(ui.runs("slow"))) == ("extracted_facts", earlier + 1)
     assert "public.never" not in ui.published("column_edges.csv")
+    if cause == "maximum run time":
+        ui.until(lambda: ("slow", "run_failed") in ui.alerts())
+
+
+def test_a_halted_sweep_goes_on_when_its_budget_is_raised(ui):
+    assert (ui.first["capped"]["tags"]["lineage/sweep"], len(ui.runs("capped"))) == ("halted", 1)
+    edit_settings(ui.folder, "objects: 1", "objects: 9")
+    ui.ended("capped", origin="budget_raised", sweep="complete", status="SUCCESS")
+    assert "public.second" in ui.published("column_edges.csv")
 
 
 def test_a_preview_of_the_schedule_starts_nothing(ui):
@@ -149,11 +174,11 @@ def test_materialize_all_ends_with_a_link_to_the_whole_report(ui):
     assert ui.ask(BACKFILL, id=backfill) == {"status": "COMPLETED_SUCCESS"}
     [shown] = ui.ask(REPORT)["assetMaterializations"]
     [link] = filter(None, (entry.get("url") for entry in shown["metadataEntries"]))
-    assert "public.by_backfill" in httpx.get(link, trust_env=False, timeout=PATIENCE_S).text
+    assert "public.by_backfill" in ui.web.get(link).text
 
 
 def test_discovered_tables_appear_with_no_reload_by_hand(ui):
-    edit_settings(ui, "vendor: false", "vendor: false\nexternal_assets: true")
+    edit_settings(ui.folder, "vendor: false", "vendor: false\nexternal_assets: true")
     table = {
         "groupName": "discovered/public",
         "assetKey": {"path": ["discovered", "postgres_default", "public", "first"]},
@@ -162,10 +187,8 @@ def test_discovered_tables_appear_with_no_reload_by_hand(ui):
 
 
 def test_a_remote_that_hangs_is_named_and_fails_no_tick(ui):
-    with socket.create_server(("127.0.0.1", 0)) as silent:
-        edit_settings(ui, "url: remote", f"url: 'http://127.0.0.1:{silent.getsockname()[1]}/models.git'")
-        now = time.time()
-        [*_, tick] = ui.until(lambda: ui.ticks("on_push", now))
-    complaint = "remote cannot be asked: git ls-remote: no answer within 10 seconds"
-    assert (tick["status"], tick["skipReason"]) == ("SKIPPED", complaint)
-    assert [complaint in event["message"] for event in tick["logEvents"]["events"]] == [True]
+    complaint = "hangs cannot be asked: git ls-remote: no answer within 10 seconds"
+    ticks = ui.until(lambda: ui.ticks("on_push"))
+    assert {tick["status"] for tick in ticks} == {"SKIPPED"}
+    assert complaint in ticks[-1]["skipReason"]
+    assert any(complaint in event["message"] for event in ticks[-1]["logEvents"]["events"])

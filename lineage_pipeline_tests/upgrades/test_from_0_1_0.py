@@ -16,6 +16,7 @@ from lineage_pipeline.core.model.nodes import Column, Dataset, DatasetKind, Node
 from lineage_pipeline.core.state.sqlite import SqliteDatabase
 from lineage_pipeline.core.state.stored_cache import StoredCache
 from lineage_pipeline.stages.redact.old_values import without_old_values
+from lineage_pipeline.workspace.changes import lineage_history
 from lineage_pipeline.workspace.opening import open_database
 from lineage_pipeline.workspace.registry import workspace_in
 from lineage_pipeline.workspace.triggers import open_triggers
@@ -65,6 +66,17 @@ def removals(workspace):
 def test_the_sensors_can_read_its_sweeps_and_take_no_source_for_new(workspace):
     with open_triggers(workspace_in(workspace)) as triggers:
         assert {(triggers.due(name), triggers.obstacle(name)) for name in triggers.workspace.sources} == {(None, None)}
+
+
+def test_the_history_goes_on_from_its_graph(workspace, estate):
+    def added():
+        rows = lineage_history(workspace_in(workspace), None, 999)
+        return {row["name"]: row["after_upgrade"] for row in rows if row["change"] in ("added", "removed", "breaks")}
+
+    for name in "first", "second":
+        write_tree(workspace / "etl", {f"{name}.sql": f"CREATE TABLE mart.{name} ()"})
+        estate.sweep()
+    assert added() == {"mart.first": True, "mart.second": False}
 
 
 def test_an_offline_source_and_objects_out_of_scope_keep_their_lineage_across_releases(workspace, estate):

@@ -1,4 +1,4 @@
-"""Settings of the sinks: the HTTP endpoints, files and Kafka topics that events are delivered to."""
+"""Settings of the sinks: the HTTP endpoints, files and Kafka topics that events go to, and the webhook."""
 
 from pathlib import Path
 
@@ -17,3 +17,11 @@ class Sink(Struct, frozen=True, kw_only=True):
     topic: str | None
     settings: dict[str, str]
     settings_env: dict[str, str]
+
+
+class Webhook(Struct, frozen=True, kw_only=True):
+    """Where alerts are posted: `url`, or the address in the variable `url_env`."""
+
+    url: str | None
+    url_env: str | None
+    token_env: str | None

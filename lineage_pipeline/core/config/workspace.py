@@ -11,7 +11,7 @@ from lineage_pipeline.core.config.links import stated_runs
 from lineage_pipeline.core.config.model import ModelEndpoint
 from lineage_pipeline.core.config.scope import Admission, split_pattern
 from lineage_pipeline.core.config.services import DRIVER_TYPES, WEB_TYPES, Login, Service
-from lineage_pipeline.core.config.sinks import Sink
+from lineage_pipeline.core.config.sinks import Sink, Webhook
 from lineage_pipeline.core.config.sources import Folder, GitLogin, GitRemote, LiveDatabase
 from lineage_pipeline.core.config.validation import Vocabulary, validate
 from lineage_pipeline.core.config.workspace_file import ConnectionSection, SinkSection, SourceSection, WorkspaceFile
@@ -32,6 +32,7 @@ class Registered(Struct, frozen=True):
     scope: Scope
     connections: tuple[str, ...]
     deployed_in: str | None = None
+    owner: str | None = None
 
     @property
     def admission(self) -> Admission:
@@ -59,6 +60,7 @@ class Workspace(Struct, frozen=True, kw_only=True):
     model: ModelEndpoint | None = None
     sinks: dict[str, Sink] = {}
     report_url: str | None = None
+    webhook: Webhook | None = None
 
     @property
     def state_dir(self) -> Path:
@@ -93,6 +95,7 @@ def read_workspace(path: Path, vocabulary: Vocabulary, data: bytes | None = None
         budget=TokenBudget(**file.budget.model_dump()),
         notices=tuple(reader.notices),
         sinks={name: reader.sink(sink) for name, sink in file.deliver.items()},
+        webhook=Webhook(**file.webhook.model_dump()) if file.webhook else None,
         model=ModelEndpoint(**file.model.model_dump()) if file.model else None,
     )
 
@@ -148,6 +151,7 @@ class _SourceReader:
             self._scope(name, source),
             tuple(source.connection),
             next((connection.deployed_in for connection in connections if connection.deployed_in), None),
+            source.owner,
         )
 
     def sink(self, sink: SinkSection) -> Sink:

@@ -182,6 +182,18 @@ class SinkSection(Section):
         return self
 
 
+class WebhookSection(Section):
+    url: _ServiceUrl | None = None
+    url_env: _Variable | None = None
+    token_env: _Variable | None = None
+
+    @model_validator(mode="after")
+    def _leads_to_one_place(self) -> Self:
+        if bool(self.url) == bool(self.url_env):
+            raise ValueError("needs either `url`, or `url_env` for an address that holds a secret")
+        return self
+
+
 class WorkspaceFile(Document):
     output_dir: Path = Path("lineage-out")
     output_format: Literal["openlineage", "ol-relational"] = "openlineage"
@@ -198,5 +210,6 @@ class WorkspaceFile(Document):
     time_slice_minutes: PositiveFloat = 30
     budget: TokenBudgetSection = TokenBudgetSection()
     deliver: dict[str, SinkSection] = Field(default_factory=dict)
+    webhook: WebhookSection | None = None
     connections: dict[str, ConnectionSection] = Field(default_factory=dict)
     sources: dict[_Name, SourceSection] = Field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""Stores small JSON documents by space and key: the items of custom scanners, and each sink's outbox."""
+"""Stores small JSON documents by space and key: the items of custom scanners, each sink's outbox, and alerts."""
 
 from collections.abc import Iterable, Mapping
 

@@ -65,7 +65,7 @@ sweeps = Table(
     Column("seconds", Float, nullable=False),
 )
 
-# The outcomes of cycles, and changes of scope.
+# The outcomes of cycles, changes of scope, and the history of lineage.
 journal = Table(
     "journal",
     metadata,

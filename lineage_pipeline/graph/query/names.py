@@ -45,6 +45,11 @@ def full_name(place: Place) -> str:
     return f"{place.node.namespace}/{place}"
 
 
+def ends_with_name(whole: str, name: str) -> bool:
+    """By the rules of `find`, for what may have left the graph."""
+    return f"/{whole}".casefold().endswith(tuple(boundary + name.casefold() for boundary in _BOUNDARIES))
+
+
 def _meanings(store: Store, text: str, jobs: bool) -> Iterator[Place]:
     nodes = [Place(node) for node in _nodes(store, text) if store.is_dataset(node) or (jobs and _is_job(store, node))]
     yield from nodes
