@@ -80,25 +80,17 @@ class Triggers:
         return bool(self.workspace.sources.keys() & self._results.sources(Stage.EXTRACT))
 
     def unpublished_failures(self) -> list[str]:
-        """The sources whose failure has kept news from being published: that they are stale, or the others' facts."""
+        """The sources that have failed since the last publish. Their runs and backfills did not get as far as one."""
         published_at = self._results.saved_at(Stage.REPORT, WHOLE_ESTATE) or 0
-
-        def blocks(name: str) -> bool:
-            outcomes = self._sweeps.records(Outcome, name, 2)
-            if not (outcomes and outcomes[0].is_failure and outcomes[0].ended_at.timestamp() > published_at):
-                return False
-            is_shown_as_stale = any(old.is_failure and old.ended_at.timestamp() < published_at for old in outcomes[1:])
-            return not is_shown_as_stale or self._has_facts_since(published_at)
-
-        return list(filter(blocks, self.workspace.sources))
+        last = (outcome for name in self.workspace.sources for outcome in self._sweeps.records(Outcome, name, 1))
+        return [
+            outcome.source for outcome in last if outcome.is_failure and outcome.ended_at.timestamp() > published_at
+        ]
 
     def _has_another_budget(self, name: str, state: SourceState) -> bool:
         """Room alone does not tell, since a sweep also halts when the tokens that are left are too few for a call."""
         budgets = [outcome.budget_at_outcome for outcome in self._sweeps.records(Outcome, name, 1)]
         return budgets != [self.workspace.source(name).budget] or state.token_budget != self.workspace.budget
-
-    def _has_facts_since(self, moment: float) -> bool:
-        return any((self._results.saved_at(Stage.EXTRACT, name) or 0) > moment for name in self.workspace.sources)
 
 
 def _head(remote: GitRemote, last_branch: str | None) -> str | LineageError:

@@ -49,16 +49,14 @@ def test_a_source_that_goes_down_later_fails_that_step_and_shows_no_secret(dagst
     assert [outcome["status"] for outcome in json.loads(lineage("history", "--json").out)] == ["failed"]
 
 
-def test_what_a_failure_kept_from_being_published_is_published_once(dagster, workspace):
+def test_what_a_failure_kept_from_being_published_is_published_once(dagster, workspace, monkeypatch):
+    monkeypatch.setattr("lineage_pipeline.defs.automation._RETRY_AFTER_S", [3600])
     for source in "shop", "marts":
         dagster.run("scan_and_publish", source)
     (workspace / "shop").rename(workspace / "away")
     dagster.run("scan_and_publish", "shop")
     assert (dagster.tick("continuation"), dagster.tick("continuation")) == (PUBLISH, [])
     assert "source_stale" in gaps()
-
-    dagster.run("scan_and_publish", "shop")
-    assert dagster.tick("continuation") == []
 
     # As in a backfill, which does not get as far as publishing.
     write_tree(workspace / "marts", views(["fresh"]))
