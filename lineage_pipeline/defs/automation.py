@@ -29,6 +29,7 @@ from lineage_pipeline.workspace.triggers import Triggers, open_triggers
 
 _ON = dg.DefaultSensorStatus.RUNNING
 _HAS_A_RUN = "it has a run already"
+_UNREACHABLE = "unreachable"
 _RETRY_AFTER_S = (30, 60, 120, 300, 600, 1800, 3600)
 
 
@@ -59,7 +60,10 @@ def nightly(cron: str, timezone: str) -> dg.ScheduleDefinition:
 
 @dg.sensor(job=scan_and_publish_job, minimum_interval_seconds=60, default_status=_ON)
 def on_push(context: dg.SensorEvaluationContext) -> dg.SensorResult:
-    """Scan a Git source once for each new head of its branch. The cursor has the heads that have been seen."""
+    """Scan a Git source once for each new head of its branch, and once when its remote stops answering.
+
+    That run fails, so the source shows as down. The cursor has what was last seen of each remote.
+    """
     seen: dict[str, str] = json.loads(context.cursor or "{}")
     known, busy = context.instance.get_dynamic_partitions(PARTITIONS_NAME), busy_sources(context.instance)
     requests = []
@@ -72,6 +76,9 @@ def on_push(context: dg.SensorEvaluationContext) -> dg.SensorResult:
             if isinstance(head, LineageError):
                 notes.insert(0, mask(f"{source} cannot be asked: {head}"))
                 context.log.warning(notes[0])
+                if seen.get(source) != _UNREACHABLE and not triggers.has_failed(source):
+                    requests.append(_scan(source, Origin.REMOTE_ERROR, _key(source, _UNREACHABLE, context.instance)))
+                seen[source] = _UNREACHABLE
                 continue
             if head in (seen.get(source), triggers.swept_head(source)):
                 notes.append(f"{source}: no push since {head[:8]}")

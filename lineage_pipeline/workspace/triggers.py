@@ -59,6 +59,9 @@ class Triggers:
     def is_new(self, name: str) -> bool:
         return self._sweeps.state(name).status is None
 
+    def has_failed(self, name: str) -> bool:
+        return self._sweeps.state(name).status is SweepStatus.FAILED
+
     def git_sources(self) -> dict[str, GitRemote]:
         settings = {name: source.settings for name, source in self.workspace.sources.items()}
         return {name: remote for name, remote in settings.items() if isinstance(remote, GitRemote)}

@@ -77,7 +77,6 @@ def test_each_push_is_scanned_once_also_one_that_goes_back(dagster, workspace, m
 
 
 def test_a_dead_and_a_hanging_remote_are_named_and_hold_up_no_other(dagster, workspace, models, monkeypatch):
-    monkeypatch.setattr("lineage_pipeline.workspace.triggers._REMOTE_S", 5)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     commit_tree(workspace / "dead", views("d"))
     with socket.create_server(("127.0.0.1", 0)) as silent:
@@ -91,18 +90,24 @@ def test_a_dead_and_a_hanging_remote_are_named_and_hold_up_no_other(dagster, wor
         settings, url = workspace / "lineage.yaml", f"http://127.0.0.1:{silent.getsockname()[1]}/models.git"
         settings.write_text(settings.read_text().replace("url: hangs", f"url: '{url}'"))
 
-        message = dagster.preview("on_push").skip_message
-        assert "hangs cannot be asked: git ls-remote: no answer within 5 seconds" in message
-        assert "dead cannot be asked: git ls-remote: " in message
-        with silent.accept()[0] as connection, connection.makefile("rb") as request:
-            connection.settimeout(60)
-            assert request.read().startswith(b"GET ")  # It ends only if Git's helper is gone too.
-
         models("b")
         tick = dagster.preview("on_push")
-    assert requested(tick) == {"models"}
-    log = dagster.instance.compute_log_manager.get_log_data(tick.log_key).stderr
-    assert b"hangs cannot be asked" in log and b"dead cannot be asked" in log
+        with silent.accept()[0] as connection, connection.makefile("rb") as request:
+            connection.settimeout(300)
+            assert request.read().startswith(b"GET ")  # It ends only if Git's helper is gone too.
+    origins = {request.partition_key: request.tags["lineage/origin"] for request in tick.run_requests}
+    assert origins == {"models": "push", "dead": "remote_error", "hangs": "remote_error"}
+    log = dagster.instance.compute_log_manager.get_log_data(tick.log_key).stderr.decode()
+    assert "hangs cannot be asked: git ls-remote: no answer within 10 seconds" in log
+    assert "dead cannot be asked: git ls-remote: " in log
+
+
+def test_a_dead_remote_gets_one_run_that_shows_it_as_down(dagster, workspace, models):
+    (workspace / "models").rename(workspace / "away")
+    assert (dagster.tick("on_push"), dagster.last.success) == ([("scan_and_publish", "models", "remote_error")], False)
+    assert dagster.preview("on_push").skip_message.startswith("models cannot be asked: git ls-remote: ")
+    (workspace / "away").rename(workspace / "models")
+    assert dagster.tick("on_push") == []
 
 
 def test_requests_merge_while_a_source_has_a_run(dagster, models):

@@ -66,7 +66,7 @@ PARTITIONS = """{ assetNodeOrError(assetKey: {path: ["extracted_facts"]}) { ... 
     params=[pytest.param(name, marks=pytest.mark.xdist_group(f"daemon on {name}")) for name in ("sqlite", "postgres")],
 )
 def ui(request, tmp_path_factory):
-    """The remote `hangs` was swept before it fell silent. The sensor has given each other source its first run."""
+    """The remote `hangs` was silent for the first tick of `on_push`. Each other source has had its first run."""
     folder = write_tree(tmp_path_factory.mktemp("live"), FILES)
     commit_tree(folder / "remote", views(["from_git"]))
     write_tree(folder / "capped", views(["first", "second"]))
@@ -84,7 +84,8 @@ def ui(request, tmp_path_factory):
     )
     with ExitStack() as stack:
         silent = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
-        edit_settings(folder, "url: hangs", f"url: 'http://127.0.0.1:{silent.getsockname()[1]}/models.git'")
+        silent_url = f"http://127.0.0.1:{silent.getsockname()[1]}/models.git"
+        edit_settings(folder, "url: hangs", f"url: '{silent_url}'")
         webhook = stack.enter_context(serving(lambda request: ""))
         ui = stack.enter_context(running_ui(folder, variables | {"ALERT_URL": webhook.url}))
         ui.alerts = lambda: {
@@ -93,6 +94,10 @@ def ui(request, tmp_path_factory):
             if request.body["event"] == "failure"
         }
         ui.database = variables.get("LINEAGE_DATABASE_URL", "")
+        ui.until(lambda: ui.ticks("on_push"))
+        silent.close()
+        ui.ended("hangs", origin="remote_error")
+        edit_settings(folder, f"url: '{silent_url}'", "url: hangs")
         ui.first = {source: ui.ended(source, origin="new_source") for source in ("remote", "down", "capped", "slow")}
         yield ui
     assert bool(list(folder.rglob("*.db"))) == (request.param == "sqlite")
@@ -188,7 +193,7 @@ def test_discovered_tables_appear_with_no_reload_by_hand(ui):
 
 def test_a_remote_that_hangs_is_named_and_fails_no_tick(ui):
     complaint = "hangs cannot be asked: git ls-remote: no answer within 10 seconds"
-    ticks = ui.until(lambda: ui.ticks("on_push"))
-    assert {tick["status"] for tick in ticks} == {"SKIPPED"}
-    assert complaint in ticks[-1]["skipReason"]
+    ticks = ui.ticks("on_push")
+    assert "FAILURE" not in {tick["status"] for tick in ticks}
+    assert ui.ended("hangs", origin="remote_error")["status"] == "FAILURE"
     assert any(complaint in event["message"] for event in ticks[-1]["logEvents"]["events"])

@@ -66,6 +66,7 @@ class Origin(StrEnum):
     MANUAL = "manual"
     SCHEDULE = "schedule"
     PUSH = "push"
+    REMOTE_ERROR = "remote_error"
     CONTINUATION = "continuation"
     NEW_SOURCE = "new_source"
     RETRY = "retry"

@@ -13,7 +13,7 @@ from lineage_pipeline.core.config.sources import GitRemote
 from lineage_pipeline.core.model.errors import SettingsError, SourceError, Throttled
 from lineage_pipeline.core.redaction import mask
 
-_TIMEOUT_S, _LISTING_TIMEOUT_S = 1800, 120
+_TIMEOUT_S, _LISTING_TIMEOUT_S = 1800, 60
 _UNATTENDED = {
     "GIT_ALLOW_PROTOCOL": "https:http:ssh:git:file",
     "GIT_TERMINAL_PROMPT": "0",
