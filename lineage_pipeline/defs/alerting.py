@@ -2,6 +2,7 @@
 
 import dagster as dg
 
+from lineage_pipeline.defs.resources import STORE
 from lineage_pipeline.defs.runs import PARTITION_TAG
 from lineage_pipeline.defs.steps import SourceFailed
 from lineage_pipeline.workspace.estate import Estate
@@ -14,7 +15,7 @@ class FailedRun(dg.Config):
     reason: str
 
 
-@dg.op
+@dg.op(out=dg.Out(dg.Nothing, io_manager_key=STORE))
 def send_alert(estate: dg.ResourceParam[Estate], config: FailedRun) -> None:
     estate.alerts.run_failed(config.job, config.source, config.reason, config.run_id)
     if problem := estate.alerts.deliver():

@@ -15,6 +15,7 @@ from lineage_pipeline.defs.execution import OUTPUT_TAGS, drain_width
 from lineage_pipeline.defs.metadata import change_metadata, gap_metadata, materialized, rework_metadata
 from lineage_pipeline.defs.partitions import SOURCES
 from lineage_pipeline.defs.report_server import report_address
+from lineage_pipeline.defs.resources import STORE
 from lineage_pipeline.defs.runs import BREAKING_TAG, COMMIT_TAG, ORIGIN_TAG
 from lineage_pipeline.defs.steps import Context, deliver_alerts, fail_source, report_outcome, step, tag_run
 from lineage_pipeline.workspace.estate import Estate
@@ -30,7 +31,7 @@ class Retirement(dg.Config):
     confirm_deletion: bool = Field(default=False, description="Retire what has vanished, however much that is.")
 
 
-@dg.asset(partitions_def=SOURCES, group_name="sources", kinds={"python", "git"})
+@dg.asset(partitions_def=SOURCES, group_name="sources", kinds={"python", "git"}, io_manager_key=STORE)
 def source_inventory(context: dg.AssetExecutionContext, estate: EstateParam) -> Events:
     """A source's objects with their fingerprints. New and changed ones are queued."""
     source = context.partition_key
@@ -52,7 +53,7 @@ def source_inventory(context: dg.AssetExecutionContext, estate: EstateParam) -> 
     )
 
 
-@dg.op(ins={"inventory": dg.In(dg.Nothing)}, out=dg.DynamicOut())
+@dg.op(ins={"inventory": dg.In(dg.Nothing)}, out=dg.DynamicOut(io_manager_key=STORE))
 def plan(context: dg.OpExecutionContext, estate: EstateParam) -> list[dg.DynamicOutput[Any]]:
     """Starts one step to drain the queue, or several if there are Celery workers."""
     with step(context):
@@ -61,14 +62,14 @@ def plan(context: dg.OpExecutionContext, estate: EstateParam) -> list[dg.Dynamic
     return [dg.DynamicOutput(None, str(number)) for number in range(drain_width())]
 
 
-@dg.op
+@dg.op(out=dg.Out(io_manager_key=STORE))
 def drain(context: dg.OpExecutionContext, estate: EstateParam, turn: Any) -> Any:
     """Opens or fetches queued objects until none is left, or the cycle must end."""
     with step(context):
         estate.sweeper.drain(context.partition_key)
 
 
-@dg.op
+@dg.op(out=dg.Out(io_manager_key=STORE))
 def collect(context: dg.OpExecutionContext, estate: EstateParam, drained: list[Any]) -> Events:
     """Gathers what the queue holds for each object."""
     source = context.partition_key
@@ -105,6 +106,7 @@ def swept_objects(source_inventory: Any) -> Any:
     deps=[swept_objects],
     group_name="sources",
     kinds={"python", "sql"},
+    io_manager_key=STORE,
     check_specs=checks.OF_SOURCE,
 )
 def extracted_facts(context: dg.AssetExecutionContext, estate: EstateParam, config: Retirement) -> Events:
@@ -135,7 +137,7 @@ def extracted_facts(context: dg.AssetExecutionContext, estate: EstateParam, conf
     )
 
 
-@dg.asset(deps=[extracted_facts], group_name="graph", kinds={"python"})
+@dg.asset(deps=[extracted_facts], group_name="graph", kinds={"python"}, io_manager_key=STORE)
 def resolved_graph(context: dg.AssetExecutionContext, estate: EstateParam) -> Events:
     """Datasets, jobs and column edges, linked across every source's last facts."""
     with step(context):
@@ -153,7 +155,9 @@ def resolved_graph(context: dg.AssetExecutionContext, estate: EstateParam) -> Ev
     )
 
 
-@dg.asset(deps=[resolved_graph], group_name="graph", kinds={"python"}, check_specs=checks.OF_GRAPH)
+@dg.asset(
+    deps=[resolved_graph], group_name="graph", kinds={"python"}, io_manager_key=STORE, check_specs=checks.OF_GRAPH
+)
 def redacted_graph(context: dg.AssetExecutionContext, estate: EstateParam) -> Events:
     """The graph with every secret masked, and what has changed in it. Unverified masking stops the publish."""
     try:
@@ -171,7 +175,13 @@ def redacted_graph(context: dg.AssetExecutionContext, estate: EstateParam) -> Ev
     yield materialized(stored, checks.of_graph(changes), **shown, secrets_masked=stored.value.redaction_count)
 
 
-@dg.asset(deps=[redacted_graph], group_name="outputs", kinds={"json", "csv", "sqlite"}, op_tags=OUTPUT_TAGS)
+@dg.asset(
+    deps=[redacted_graph],
+    group_name="outputs",
+    kinds={"json", "csv", "sqlite"},
+    io_manager_key=STORE,
+    op_tags=OUTPUT_TAGS,
+)
 def openlineage_events(context: dg.AssetExecutionContext, estate: EstateParam) -> Events:
     """OpenLineage events, edge lists, the gaps and the manifest."""
     with step(context):
@@ -190,7 +200,9 @@ def openlineage_events(context: dg.AssetExecutionContext, estate: EstateParam) -
     yield materialized(stored, events=emitted.events, folder=folder, files=", ".join(emitted.files), **delivered)
 
 
-@dg.asset(deps=[redacted_graph], group_name="outputs", kinds={"html", "markdown"}, op_tags=OUTPUT_TAGS)
+@dg.asset(
+    deps=[redacted_graph], group_name="outputs", kinds={"html", "markdown"}, io_manager_key=STORE, op_tags=OUTPUT_TAGS
+)
 def lineage_report(context: dg.AssetExecutionContext, estate: EstateParam) -> Events:
     """The report, as a page that works offline and as Markdown."""
     with step(context):

@@ -68,7 +68,7 @@ def next_step(outcome: Outcome) -> str | None:
         SweepStatus.HALTED: f"Raise its `budget` in lineage.yaml, or run `lineage budget set {source} {flags}`. "
         "The sensor `continuation` then resumes the sweep.",
         SweepStatus.CANCELLED: "Materialise this partition again. The sweep goes on from where it stopped.",
-        SweepStatus.AWAITING_CONFIRMATION: "If they are gone for good, open **Jobs**, choose `confirm_deletion`, and "
+        SweepStatus.AWAITING_CONFIRMATION: "If they are gone for good, open Jobs, choose `confirm_deletion`, and "
         f"materialise its partition `{source}`. Until then they keep their lineage.",
         SweepStatus.FAILED: "It keeps its last good facts. The sensor `continuation` tries it again, with back-off.",
         SweepStatus.PAUSED: "The sensor `continuation` goes on with it.",
@@ -114,11 +114,11 @@ def _few_gaps(outcome: Outcome, facts: ExtractedSource) -> dg.AssetCheckResult:
 
 
 def _result(name: str, outcome: Outcome, text: str, *, passed: bool, metadata: dict[str, Any]) -> dg.AssetCheckResult:
-    advice = None if passed else dg.MetadataValue.md(next_step(outcome) or "")
+    advice = None if passed else next_step(outcome)
     shown = {"source": outcome.source, "next_step": advice, **metadata}
     return dg.AssetCheckResult(
         check_name=name,
         passed=passed,
-        description=f"{outcome.source}: {text}",
+        description="\n\n".join(filter(None, [f"{outcome.source}: {text}", advice])),
         metadata={key: value for key, value in shown.items() if value is not None},
     )

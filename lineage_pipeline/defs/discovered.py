@@ -51,13 +51,19 @@ def table_specs(graph: Graph, report: str) -> list[dg.AssetSpec]:
         dg.AssetSpec(
             keys[table.id],
             deps=[keys[parent] for parent in sorted(parents[table.id])],
-            description=table.description,
+            description=table.description or _origin(table),
             group_name="/".join([_GROUP, *map(_safe, table.id.name.split(".")[:-1])]),
             kinds={table.kind.value},
             metadata=_metadata(table, into[table.id], keys, report),
         )
         for table in tables
     ]
+
+
+def _origin(table: Dataset) -> str:
+    if at := table.declared_at:
+        return escaped(f"Declared in {at.source}, at {at.file}:{at.line}.")
+    return "Named by the scanned code, and declared nowhere in it."
 
 
 def _keys(nodes: list[NodeId]) -> dict[NodeId, dg.AssetKey]:

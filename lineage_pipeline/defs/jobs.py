@@ -5,7 +5,7 @@ from datetime import timedelta
 import dagster as dg
 
 from lineage_pipeline.defs.assets import ESTATE_ASSETS, SOURCE_ASSETS
-from lineage_pipeline.defs.runs import RETRIES_TAG
+from lineage_pipeline.defs.runs import UNATTENDED_JOB
 
 MAX_RUN_TIME = timedelta(hours=3)
 _LIMITS = {"dagster/max_runtime": f"{MAX_RUN_TIME.total_seconds():.0f}"}
@@ -17,10 +17,10 @@ publish_job = dg.define_asset_job(
     "publish", ESTATE_ASSETS, description="Publish every source's last facts.", run_tags=_LIMITS
 )
 scan_and_publish_job = dg.define_asset_job(
-    "scan_and_publish",
+    UNATTENDED_JOB,
     SOURCE_ASSETS + ESTATE_ASSETS,
     description="Read one source, and publish it with the last facts of the others.",
-    run_tags=_LIMITS | {RETRIES_TAG: "2"},  # This is the job that runs with nobody watching.
+    run_tags=_LIMITS,
 )
 confirm_deletion_job = dg.define_asset_job(
     "confirm_deletion",

@@ -12,6 +12,8 @@ from lineage_pipeline.defs.progress import StepProgress
 from lineage_pipeline.defs.steps import cancel_sweep_if_stopped
 from lineage_pipeline.workspace.estate import Estate, open_estate
 
+STORE = "workspace_store"
+
 
 class WorkspaceStoreIOManager(dg.ConfigurableIOManager):
     """Each step saves its result in the workspace's store, and the next loads it from there.

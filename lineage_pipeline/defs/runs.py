@@ -10,7 +10,8 @@ ORIGIN_TAG = "lineage/origin"
 SWEEP_TAG = "lineage/sweep"
 COMMIT_TAG = "lineage/commit"
 BREAKING_TAG = "lineage/breaking"
-RETRIES_TAG = "lineage/step_retries"
+
+UNATTENDED_JOB = "scan_and_publish"
 
 NOT_BEGUN = (dg.DagsterRunStatus.QUEUED, dg.DagsterRunStatus.NOT_STARTED, dg.DagsterRunStatus.STARTING)
 _IN_FLIGHT = (*NOT_BEGUN, dg.DagsterRunStatus.STARTED, dg.DagsterRunStatus.CANCELING)

@@ -8,19 +8,19 @@ import dagster as dg
 from lineage_pipeline.core.model.errors import SettingsError, UnsafeGraphError
 from lineage_pipeline.core.model.sweeps import Outcome
 from lineage_pipeline.defs import checks
-from lineage_pipeline.defs.runs import COMMIT_TAG, PARTITION_TAG, RETRIES_TAG, SWEEP_TAG, busy_sources, was_stopped
+from lineage_pipeline.defs.runs import COMMIT_TAG, PARTITION_TAG, SWEEP_TAG, UNATTENDED_JOB, busy_sources, was_stopped
 from lineage_pipeline.workspace.estate import Estate
 
 Context = dg.AssetExecutionContext | dg.OpExecutionContext
 
-_FIRST_PAUSE_S = 5
+_RETRIES, _FIRST_PAUSE_S = 2, 5
 
 
 class SourceFailed(dg.Failure):
     """A source could not be read. It is not tried again within the run, since a sensor does that with back-off."""
 
     def __init__(self, outcome: Outcome) -> None:
-        advice = dg.MetadataValue.md(checks.next_step(outcome) or "")
+        advice = dg.MetadataValue.text(checks.next_step(outcome) or "")
         metadata = {"source": dg.MetadataValue.text(outcome.source), "next_step": advice}
         super().__init__(f"{outcome.source} cannot be read: {outcome.detail}", metadata, allow_retries=False)
 
@@ -32,7 +32,7 @@ class RunStopped(dg.Failure):
 
 @contextmanager
 def step(context: Context) -> Iterator[None]:
-    """Tries a step again as often as its run's tag says. A `RetryPolicy` would try again after Terminate too."""
+    """Tries a step of the unattended job again after an error. A `RetryPolicy` would do so after Terminate too."""
     end_if_stopped(context)
     try:
         yield
@@ -40,8 +40,8 @@ def step(context: Context) -> Iterator[None]:
         raise
     except Exception as error:
         attempt = context.op_execution_context.retry_number
-        if attempt < (retries := int(context.run.tags.get(RETRIES_TAG, 0))):
-            raise dg.RetryRequested(retries, seconds_to_wait=_FIRST_PAUSE_S * 2**attempt) from error
+        if context.job_name == UNATTENDED_JOB and attempt < _RETRIES:
+            raise dg.RetryRequested(_RETRIES, seconds_to_wait=_FIRST_PAUSE_S * 2**attempt) from error
         raise
 
 

@@ -13,7 +13,7 @@ from lineage_pipeline.defs.execution import executor
 from lineage_pipeline.defs.freshness import freshness_policy
 from lineage_pipeline.defs.jobs import confirm_deletion_job, publish_job, scan_and_publish_job, scan_job
 from lineage_pipeline.defs.report_server import report_address
-from lineage_pipeline.defs.resources import EstateResource, WorkspaceStoreIOManager
+from lineage_pipeline.defs.resources import STORE, EstateResource, WorkspaceStoreIOManager
 
 
 def build_definitions(workspace: Workspace | None) -> dg.Definitions:
@@ -29,7 +29,7 @@ def build_definitions(workspace: Workspace | None) -> dg.Definitions:
         jobs=[*jobs, alert_job] if has_webhook else jobs,
         schedules=schedules,
         sensors=[*sensors, on_failure] if has_webhook else sensors,
-        resources={"estate": EstateResource(), "io_manager": WorkspaceStoreIOManager()},
+        resources={"estate": EstateResource(), STORE: WorkspaceStoreIOManager()},
         executor=executor(),
     )
 

@@ -62,6 +62,12 @@ def test_the_outputs_are_fresh_for_the_schedules_longest_interval(workspace, cro
     assert policies == {Stage.EMIT: policy, Stage.REPORT: policy}
 
 
+def test_no_step_leaves_a_value_on_the_local_disk(dagster):
+    result = dagster.run("scan_and_publish", "shop").result
+    handled = [event.event_specific_data for event in result.all_events if event.is_handled_output]
+    assert {output.manager_key for output in handled} == {"workspace_store"}
+
+
 def test_steps_log_their_progress(dagster, monkeypatch):
     monkeypatch.setattr("lineage_pipeline.defs.progress._LOG_EVERY_S", 0)
     assert dagster.run("scan", "shop").log == [

@@ -72,7 +72,7 @@ def test_a_halt_shows_the_budget_the_spend_and_how_to_go_on(dagster, lineage):
     check = run.checks["not_halted"]
     shown = values(check.metadata)
     assert (run.success, run.failed_checks, run.tags["lineage/sweep"]) == (True, {"not_halted"}, "halted")
-    assert check.description == "shop: its budget of objects is spent, with 1 objects waiting"
+    assert check.description == f"shop: its budget of objects is spent, with 1 objects waiting\n\n{shown['next_step']}"
     assert [shown[key] for key in ("budget_exhausted", "objects_spent", "objects_budget")] == ["objects", 1, 1]
     assert "`lineage budget set shop --objects N`" in shown["next_step"]
 
