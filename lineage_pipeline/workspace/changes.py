@@ -14,7 +14,7 @@ from lineage_pipeline.core.state.history import History
 from lineage_pipeline.graph.changes.attribution import Causes, File, changes_by_dataset
 from lineage_pipeline.graph.changes.comparing import Difference
 from lineage_pipeline.graph.changes.owners import affected_owners
-from lineage_pipeline.graph.changes.snapshots import of_graphs
+from lineage_pipeline.graph.changes.snapshots import narrowed, of_graphs
 from lineage_pipeline.graph.query.names import ends_with_name, find, full_name
 from lineage_pipeline.graph.store.lookup import Place, Store
 from lineage_pipeline.graph.store.read import open_database as open_graph
@@ -49,9 +49,7 @@ def changes_between(
 ) -> Changes:
     files = _changed_files(before, after)
     commits = _changed_sources(before.graph, after.graph, files)
-    if before.graph == after.graph:
-        return Changes(commits, files)
-    difference = Difference(*of_graphs(before.graph, after.graph))
+    difference = Difference(*of_graphs(*narrowed(before.graph, after.graph)))
     by_dataset = changes_by_dataset(difference, Causes((before.graph, after.graph), commits, files))
     now = datetime.now(UTC).replace(microsecond=0)
     source_owners = {name: source.owner for name, source in workspace.sources.items() if source.owner}

@@ -181,11 +181,13 @@ class Estate:
         return [source for source in swept if self._results.load(Stage.EXTRACT, source) is None]
 
     def _changes_to(self, published: PublishedGraph, run_id: str) -> Changes | None:
+        stored = self._results.load(Stage.REDACT, WHOLE_ESTATE)
+        if stored and stored == msgspec.json.encode(published, enc_hook=str):
+            return Changes()
         if not (last := published_graph(self._results)):
             return None
         before = PublishedGraph(last.graph, last.redaction_count, published_provenance(self._results))
-        is_upgrade = self._results.load(Stage.REDACT, WHOLE_ESTATE) is None
-        return changes_between(before, published, self.workspace, run_id, is_upgrade=is_upgrade)
+        return changes_between(before, published, self.workspace, run_id, is_upgrade=stored is None)
 
     def _deliver(self, generation: Generation, run: Run) -> dict[str, Delivered]:
         """A sink that fails costs nothing but a notice: the files are published, and its outbox keeps the events."""

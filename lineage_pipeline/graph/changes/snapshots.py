@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.errors import SettingsError
@@ -68,6 +69,24 @@ def of_graphs(base: Graph, head: Graph) -> list[ScanSnapshot]:
     """The base's tables go by the names that they have in the head."""
     names = later_names(base, head)
     return [_of_graph(renamed(base, names) if names else base), _of_graph(head)]
+
+
+def narrowed(base: Graph, head: Graph) -> list[Graph]:
+    """Both without the code and the column edges of the jobs that no change touches, which are most of the work."""
+    datasets = {dataset.id for dataset in {*base.datasets} ^ {*head.datasets}}
+    jobs = {job.id for job in {*base.jobs} ^ {*head.jobs}}
+    jobs.update(edge.job for edge in {*base.column_edges} ^ {*head.column_edges})
+    for graph in base, head:
+        jobs.update(edge.job for edge in graph.edges if edge.node in datasets)
+        jobs.update(edge.job for edge in graph.column_edges if edge.src in datasets or edge.dst in datasets)
+    return [
+        replace(
+            graph,
+            jobs=tuple(job if job.id in jobs else replace(job, sql=None) for job in graph.jobs),
+            column_edges=tuple(edge for edge in graph.column_edges if edge.job in jobs),
+        )
+        for graph in (base, head)
+    ]
 
 
 def _of_graph(graph: Graph) -> ScanSnapshot:

@@ -1,0 +1,37 @@
+"""Leaving out the jobs that no change touches changes no answer."""
+
+from itertools import combinations
+
+import pytest
+
+from lineage_pipeline import analyze
+from lineage_pipeline.graph.changes.comparing import compare
+from lineage_pipeline.graph.changes.snapshots import narrowed, of_graphs
+from lineage_pipeline_tests.trees import write_tree
+
+FILES = {
+    "orders.sql": "CREATE TABLE orders (id int, total int);",
+    "star.sql": "CREATE VIEW star AS SELECT * FROM orders;",
+    "gross.sql": "CREATE VIEW gross AS SELECT total * 2 AS amount FROM star;",
+    "load.sql": "INSERT INTO undeclared (a, b) SELECT id, id FROM orders;",
+    "use.sql": "CREATE VIEW used AS SELECT b FROM undeclared;",
+    "apart.sql": "CREATE VIEW apart AS SELECT x FROM elsewhere;",
+}
+EDITS = [
+    {},
+    {"orders.sql": "CREATE TABLE orders (id int);"},
+    {"orders.sql": ""},
+    {"gross.sql": "CREATE VIEW gross AS SELECT total * 3 AS amount FROM star;"},
+    {"declared.sql": "CREATE TABLE undeclared (a int);"},
+    {"star.sql": "", "moved.sql": FILES["star.sql"]},
+]
+
+
+@pytest.mark.slow
+def test_every_pair_of_edits_compares_as_the_whole_graphs_do(tmp_path):
+    folders = (write_tree(tmp_path / str(number) / "shop", FILES | edit) for number, edit in enumerate(EDITS))
+    for pair in combinations([analyze(folder, dialect="postgres").graph for folder in folders], 2):
+        for graphs in pair, pair[::-1]:
+            parts = narrowed(*graphs)
+            assert compare(*of_graphs(*parts), allow_partial=True) == compare(*of_graphs(*graphs), allow_partial=True)
+            assert "apart.sql" not in {edge.job.name for part in parts for edge in part.column_edges}
