@@ -3,7 +3,10 @@
 import time
 
 import dagster as dg
-from dagster._core.launcher import CheckRunHealthResult, WorkerStatus  # They have no public names.
+
+# Dagster has no public names for these.
+from dagster._core.launcher import CheckRunHealthResult, WorkerStatus
+from dagster._serdes import ConfigurableClassData
 
 from lineage_pipeline.core.model.errors import LineageError
 from lineage_pipeline.defs.execution import has_broker
@@ -14,6 +17,10 @@ _SILENCE_S = 60
 class MonitoredRunLauncher(dg.DefaultRunLauncher):
     """Without the check, a run whose process was killed would stay STARTED, and block its source."""
 
+    def __init__(self, inst_data: ConfigurableClassData | None = None) -> None:
+        super().__init__(inst_data)
+        self._missed: set[str] = set()
+
     @property
     def supports_check_run_worker_health(self) -> bool:
         return not has_broker()  # With one, a step may simply be waiting for a worker.
@@ -21,8 +28,12 @@ class MonitoredRunLauncher(dg.DefaultRunLauncher):
     def check_run_worker_health(self, run: dg.DagsterRun) -> CheckRunHealthResult:
         latest = self._instance.get_records_for_run(run.run_id, limit=1, ascending=False).records
         if any(record.timestamp > time.time() - _SILENCE_S for record in latest) or _anyone_at_work():
-            return CheckRunHealthResult(WorkerStatus.RUNNING)
-        return CheckRunHealthResult(WorkerStatus.NOT_FOUND, "Its process has ended.")
+            self._missed.discard(run.run_id)
+        elif run.run_id in self._missed:
+            return CheckRunHealthResult(WorkerStatus.NOT_FOUND, "Its process has ended.")
+        else:  # Once proves nothing: a machine that wakes from sleep has had no heartbeat yet.
+            self._missed.add(run.run_id)
+        return CheckRunHealthResult(WorkerStatus.RUNNING)
 
 
 def _anyone_at_work() -> bool:

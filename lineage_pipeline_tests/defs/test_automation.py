@@ -165,6 +165,6 @@ def test_run_monitoring_learns_of_a_run_whose_process_is_gone(dagster, workspace
     monkeypatch.setattr("lineage_pipeline.defs.launcher._SILENCE_S", 0)
     with open_database(load_workspace()) as database, Holder(database):
         assert launcher.check_run_worker_health(run).status.name == "RUNNING"
-    assert launcher.check_run_worker_health(run).status.name == "NOT_FOUND"
+    assert [launcher.check_run_worker_health(run).status.name for _ in range(2)] == ["RUNNING", "NOT_FOUND"]
     write_tree(workspace, {"lineage.yaml": "sources: ["})
     assert launcher.check_run_worker_health(run).status.name == "RUNNING"
