@@ -76,14 +76,11 @@ def on_push(context: dg.SensorEvaluationContext) -> dg.SensorResult:
             if isinstance(head, LineageError):
                 notes.insert(0, mask(f"{source} cannot be asked: {head}"))
                 context.log.warning(notes[0])
-                if seen.get(source) != _UNREACHABLE and not triggers.has_failed(source):
-                    requests.append(_scan(source, Origin.REMOTE_ERROR, _key(source, _UNREACHABLE, context.instance)))
-                seen[source] = _UNREACHABLE
-                continue
-            if head in (seen.get(source), triggers.swept_head(source)):
-                notes.append(f"{source}: no push since {head[:8]}")
+                head = _UNREACHABLE
             else:
-                requests.append(_scan(source, Origin.PUSH, _key(source, head, context.instance)))
+                notes.append(f"{source}: no push since {head[:8]}")
+            if origin := _news(source, head, seen.get(source), triggers, context.instance):
+                requests.append(_scan(source, origin, _key(source, head, context.instance)))
             seen[source] = head
     cursor = json.dumps({source: seen[source] for source in sources if source in seen})
     skip = None if requests else _skip(notes, "There is no Git source.")
@@ -116,6 +113,19 @@ def continuation(context: dg.SensorEvaluationContext) -> dg.SensorResult:
         changes.append(SOURCES.build_delete_request(removed))
     skip = None if requests else _skip(notes, "No sweep is unfinished.")
     return dg.SensorResult(requests, skip, dynamic_partitions_requests=changes)
+
+
+def _news(source: str, head: str, seen: str | None, triggers: Triggers, instance: dg.DagsterInstance) -> Origin | None:
+    """Why what a remote shows calls for a run, if it does. After a run that was stopped, only a push does."""
+    swept = triggers.swept_head(source)
+    if head in (seen, swept):
+        return None
+    last_run = last_run_id(source, instance)
+    is_stopped = last_run is not None and was_stopped(last_run, instance)
+    if head == _UNREACHABLE:
+        return None if is_stopped or triggers.has_failed(source) else Origin.REMOTE_ERROR
+    is_first_head = swept is None and seen in (None, _UNREACHABLE)
+    return None if is_stopped and is_first_head else Origin.PUSH
 
 
 def _hold(source: str, workspace: Workspace, instance: dg.DagsterInstance) -> str | None:

@@ -110,6 +110,25 @@ def test_a_dead_remote_gets_one_run_that_shows_it_as_down(dagster, workspace, mo
     assert dagster.tick("on_push") == []
 
 
+def test_only_a_push_follows_a_first_scan_that_was_terminated_before_it_fetched(dagster, workspace, monkeypatch):
+    add_source(workspace, "models: {type: git, url: models}")
+    dagster.instance.add_dynamic_partitions("sources", ["models"])
+
+    def terminate(*_):
+        context = dg.OpExecutionContext.get()
+        context.instance.report_run_canceling(context.run)
+        raise dg.DagsterExecutionInterruptedError
+
+    with monkeypatch.context() as patch:
+        patch.setattr("lineage_pipeline.workspace.sweeper.open_source", terminate)
+        dagster.run("scan", "models")
+    assert dagster.tick("on_push") == []  # The remote is not there yet.
+    commit_tree(workspace / "models", views("a"))
+    assert dagster.tick("on_push") == []
+    commit_tree(workspace / "models", views("b"))
+    assert dagster.tick("on_push") == PUSH
+
+
 def test_requests_merge_while_a_source_has_a_run(dagster, models):
     queued = dagster.add_run("scan", "models", Status.NOT_STARTED)
     models("b"), models("c")

@@ -133,4 +133,12 @@ def test_two_celery_workers_give_the_bytes_of_one_process_though_one_is_killed(o
             assert victim in (first.pid, second.pid)
             os.killpg(victim, signal.SIGKILL)
             assert sweep.wait(400) == 0
-    assert_equals_a_clean_scan(operator)
+            assert_equals_a_clean_scan(operator)
+
+            etl.rename(etl.with_name("away"))
+            failed = operator.run("sweep")
+    assert (failed.code, "cannot scan this folder" in failed.err, operator.gaps()) == (
+        70,
+        True,
+        {("source_stale", "etl")},
+    )
