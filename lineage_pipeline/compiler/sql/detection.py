@@ -63,6 +63,7 @@ _MARKS = (
     (r"dbo\.|insert overwrite", "snowflake", _ALSO),
     (r"select top |nvarchar|identity ?\(\d+|\(\+\)", "snowflake redshift", _ALSO),
     (r"(?:into|table|from) #\w+|pg_catalog", "redshift", _ALSO),
+    (r"table if not exists|view if not exists|create or replace|tblproperties|using delta", "tsql", -_STRONG),
     (r"create or alter", "tsql snowflake", _STRONG),
     (r"create or alter (?:proc|procedure|view|function|trigger)", "tsql", _WEAK),
     (r"as \$\$|create application", f"{_PG} snowflake", 2 * _WEAK),
@@ -128,7 +129,8 @@ _NOT_CODE = re.compile(
 _JOINED = re.compile(r"\w\w")
 _BLANKS = re.compile(r"[ \t]+")
 _STATEMENT = re.compile(
-    r"(?:\s+|--[^\n]*|/\*.*?\*/|(?:use|set|begin|\\\w+|delimiter)\b[^\n]*|go\b)*+(?:"
+    r"(?:\s+|--[^\n]*|/\*.*?\*/|go\b|"
+    r"(?:use|set|begin|\\\w+|delimiter|add\s+(?:jar|file)|(?:create|drop)\s+(?:database|schema)|drop\s+view)\b[^\n]*)*+(?:"
     r"create\s+(?:or\s+\w+\s+)?(?:\w+\s+){0,2}(?:table|view|function|procedure|proc|trigger|package)\s+[^\s;]+\s*"
     r"(?:\(|as\b|is\b|not\b|body\b|@|before\b|after\b|on\b|like\b)|insert\s+(?:into|overwrite)\s+\S+\s*(?:\(|select|values|with)|"
     r"merge\s+into\s|with\s+(?:recursive\s+)?\w+\s+as\s*\(|select\s[^;]{1,4000}?\bfrom\s+[^\s;]+\s*(?:;|\Z|[^.]*?\b(?:where|join|by)\b)|"
@@ -203,7 +205,7 @@ def dialect_hints(text: str) -> dict[str, int]:
     for pattern, dialects, weight in _compiled():
         if any(_is_whole(code, *found.span()) for found in pattern.finditer(code)):
             hints.update(dict.fromkeys(dialects, weight))
-    return dict(hints)
+    return dict(+hints)
 
 
 def drivers_in(program: bytes) -> tuple[str, ...]:

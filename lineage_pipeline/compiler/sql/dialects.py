@@ -86,7 +86,7 @@ _SPARK = Dialect(
     "spark",
     ("spark", "databricks"),
     _NESTED,
-    (ScriptClient.MYSQL,),
+    (ScriptClient.MYSQL, ScriptClient.SQLCMD),  # Some runners of migrations cut a script at `GO`.
     backslash_escapes=True,
     double_quoted_strings=True,
     pseudo_columns=keywords("_METADATA INPUT__FILE__NAME GROUPING__ID"),

@@ -42,7 +42,9 @@ def remember(name: str, value: Tokens, reading: Reading) -> None:
         is_known = token.is_name and bool(texts.get(reading.column_of(token)))
         return token.kind is Kind.STRING or is_known or token.key in _CHARACTER_FUNCTIONS
 
-    if any(map(is_text, value)) or _copies_parameter(value, reading):
+    if Cursor(value).sees("(", "SELECT") and len(Cursor(value).group()) == len(value) - 2:
+        texts[name] = ()
+    elif any(map(is_text, value)) or _copies_parameter(value, reading):
         texts[name] = fold(value, reading)
     elif all(token.kind is Kind.NUMBER or token.key == "NULL" for token in value):
         texts.pop(name, None)

@@ -92,6 +92,7 @@ class JinjaContext:
         self.handed: dict[str, None] = {}
         self.picked: list[tuple[Relation, SourceText]] = []
         self._other_columns: dict[str, None] = {}
+        self.defaults_of_target: dict[str, str] = {}
         self.from_environment: set[str] = set()
         self.unset_in_names: set[str] = set()
         self._unset: list[tuple[str, str, Unknown]] = []
@@ -257,7 +258,8 @@ class JinjaContext:
             return returned.value
 
     def _environment_variable(self, name: str, default: Any = MISSING) -> Any:
-        """Never from our own environment."""
+        """Never from our own environment. A default that is a developer's database stands for the target's."""
+        default = self.defaults_of_target.get(default, default) if isinstance(default, str) else default
         configured = self.projects.configured(name)
         if (value := default if configured is None else configured) is MISSING:
             return self._without_value("env_var", name, name)

@@ -13,7 +13,7 @@ from lineage_pipeline.formats.dbt.documents import listed, mapping
 from lineage_pipeline.formats.dbt.jinja_context import JinjaContext, Refusal
 from lineage_pipeline.formats.dbt.projects import Projects, decoded
 from lineage_pipeline.formats.dbt.relations import Naming, Relation, dialect_of_adapter, spelled_name, spelling
-from lineage_pipeline.formats.dbt.targets import chosen_targets
+from lineage_pipeline.formats.dbt.targets import chosen_targets, development_databases
 from lineage_pipeline.formats.dbt.warehouse import warehouse_names
 from lineage_pipeline.formats.dbt.withholding import printed_as_data
 from lineage_pipeline.sdk.late_units import Lowered, Surroundings, unread_key
@@ -379,6 +379,7 @@ class TaskSession:
         self.target |= dict.fromkeys(("database", "dbname", "project", "catalog"), database)
         self.target |= dict.fromkeys(("schema", "dataset"), schema)
         self.context.names["target"] = self.target
+        context.defaults_of_target = dict.fromkeys(development_databases(context) if database else (), database)
 
 
 def _if_known(part: object) -> str:

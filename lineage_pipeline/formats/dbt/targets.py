@@ -41,6 +41,13 @@ def chosen_targets(context: JinjaContext) -> list[tuple[str, Settings]]:
     return [(chosen or _Production(_PRODUCTION[0]), mapping(outputs.get(chosen))) for chosen in (name, *others)]
 
 
+def development_databases(context: JinjaContext) -> list[str]:
+    """Those of the profile's targets whose names say that they are not production's, as `ANALYTICS_DEV` does."""
+    outputs = (output for profile in context.projects.profiles() for output in mapping(profile.get("outputs")).values())
+    databases = (str(mapping(output).get("database", "")) for output in outputs)
+    return [name for name in databases if not _NOT_PRODUCTION.isdisjoint(re.split(r"[\W_]+", name.lower()))]
+
+
 def _production(outputs: Settings, default: str) -> str | None:
     """`prod` before `prod_eu`, and never `pre_prod`. Of several alike, the default or else the first."""
     plain = [name for name in outputs if name.lower() in _PRODUCTION]

@@ -24,6 +24,7 @@ from lineage_pipeline.formats.registry import BY_MODEL, FORMATS, LEAST_PRECISION
 from lineage_pipeline.formats.versions import reader_version
 from lineage_pipeline.sources.locations import text_location
 from lineage_pipeline.sources.source import CatalogSource, OpenSource
+from lineage_pipeline.stages.extract.database_folders import with_databases_of_folders
 from lineage_pipeline.stages.extract.extracted import ExtractedFile, ExtractedSource
 from lineage_pipeline.stages.extract.neighbours import Neighbours
 from lineage_pipeline.stages.extract.outlines import OutlineRequest, read_outlines
@@ -108,7 +109,7 @@ class Extractor:
         if not isinstance(opened, CatalogSource):
             in_suites = suite_files(files, unread, lambda path: neighbours.paths_asked_for(reads[path].questions))
             unread |= {path: IN_A_SUITE for path in in_suites if path not in stated or not stated[path].format}
-            files = [file for file in files if file.path not in unread]
+            files = with_databases_of_folders([file for file in files if file.path not in unread])
         records = [read.record for path, read in reads.items() if read.record and path not in unread]
         records += (_record_of_unread(source, path, why) for path, why in unread.items())
         outlined = read_outlines(_outline_requests(source, unread, requests, locations, layout), neighbours, resources)

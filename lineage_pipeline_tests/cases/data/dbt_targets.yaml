@@ -125,3 +125,18 @@
   reads: []
   writes: [one, two]
   dialects: {a/models/one.sql: trino, b/models/two.sql: postgres}
+
+- id: dbt-default-that-is-the-developers-database
+  why: Production sets the variable, so its marts are not in the database of the target `dev`.
+  files:
+    dbt_project.yml: |
+      {name: zoo, profile: zoo, models: {zoo: {+database: "{{ env_var('MARTS_DB', 'ZOO_DEV') }}"}}}
+    profiles.yml: |
+      zoo:
+        target: dev
+        outputs:
+          dev: {type: snowflake, database: ZOO_DEV, schema: dw}
+          prd: {type: snowflake, database: ZOO_PRD, schema: dw}
+    models/feeds.sql: "select id from {{ env_var('RAW_DB', 'LANDING') }}.raw.feeds"
+  reads: [landing.raw.feeds]
+  writes: [zoo_prd.dw.feeds]

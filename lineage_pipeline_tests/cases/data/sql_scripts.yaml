@@ -296,3 +296,56 @@
   writes: [waders, gulls]
   executes: [releases/deploy.sql -> db/steps/waders.sql]
   gaps: [include_not_found releases/deploy.sql:2]
+
+- id: a-folder-for-each-database
+  kind: sql
+  dialect: tsql
+  why: Names with three parts show which folders are databases. `adhoc` is none, and `lab` has no layout of one.
+  files:
+    north/field/views/waders.sql: CREATE VIEW field.waders AS SELECT ring FROM field.birds;
+    south/Views/waders.sql: CREATE VIEW field.waders AS SELECT ring FROM field.birds;
+    lab/count.sql: SELECT id FROM dbo.notes;
+    adhoc/field/all.sql: |
+      SELECT ring FROM north.field.waders UNION SELECT ring FROM south.field.waders;
+      SELECT id FROM lab.dbo.samples;
+  reads: [north.field.birds, south.field.birds, north.field.waders, south.field.waders, lab.dbo.samples, dbo.notes]
+  writes: [north.field.waders, south.field.waders]
+  columns: [north.field.birds.ring -> north.field.waders.ring, south.field.birds.ring -> south.field.waders.ring]
+  absent: [lab.dbo.notes]
+
+- id: spark-migrations-that-are-cut-at-go
+  kind: sql
+  files:
+    1_birds.sql: |
+      CREATE TABLE IF NOT EXISTS raw.birds (ring int) USING DELTA
+      GO
+    2_waders.sql: |
+      DROP VIEW IF EXISTS mart.waders
+      GO
+      CREATE VIEW IF NOT EXISTS mart.waders AS SELECT ring FROM raw.birds
+      GO
+  reads: [raw.birds]
+  writes: [mart.waders]
+  dialects: {2_waders.sql: databricks}
+
+- id: hive-script-that-adds-a-jar-first
+  kind: sql
+  dialect: hive
+  files:
+    waders.q: |
+      ADD JAR /lib/rings.jar;
+      CREATE DATABASE IF NOT EXISTS mart;
+      CREATE TABLE mart.waders AS SELECT ring FROM raw.birds;
+  reads: [raw.birds]
+  writes: [mart.waders]
+
+- id: a-looked-up-name-is-called-after-its-variable
+  kind: procedure
+  dialect: postgres
+  files:
+    a.sql: |
+      DO $$ DECLARE site text := (SELECT value FROM settings WHERE name = 'site');
+      BEGIN EXECUTE 'DELETE FROM birds_' || site; END $$;
+  reads: [settings]
+  writes: ["birds_{site}"]
+  gaps: [dynamic_sql a.sql:2, template_hole a.sql:2]

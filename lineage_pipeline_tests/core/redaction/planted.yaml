@@ -158,6 +158,23 @@ oracle:
   - s.amount * 100
   - s.status = 'paid' THEN 'done'
 
+oracle_tools:
+  files:
+    notes.ctl: |
+      -- §
+      LOAD DATA INFILE * INTO TABLE s.notes FIELDS TERMINATED BY ',' (a, b)
+      BEGINDATA
+      §,¤
+    f100.sql: |
+      wwv_flow_imp.import_begin (
+       p_default_application_id=>100
+      );
+      wwv_flow_imp_page.create_page_process(
+       p_process_name=>'§'
+      ,p_process_sql_clob=>wwv_flow_string.join(wwv_flow_t_varchar2(
+      'insert into s.notes (a, b) values (''§'', ¤);'))
+      );
+
 mysql:
   files:
     .lineage/config.yaml: "dialect: mysql"

@@ -9,7 +9,7 @@ from lineage_pipeline.compiler.sql.literals.built_sql import BuiltSql
 from lineage_pipeline.compiler.sql.literals.clauses import Holds, KeywordClause, clauses
 from lineage_pipeline.compiler.sql.literals.edits import Edit
 from lineage_pipeline.compiler.sql.literals.expressions import SHORT_NUMBER, ExpressionMasker, Hide
-from lineage_pipeline.compiler.sql.literals.names import NamingClauses
+from lineage_pipeline.compiler.sql.literals.names import STARTS_AS_SQL, NamingClauses
 from lineage_pipeline.compiler.sql.literals.nesting import (
     Group,
     Items,
@@ -138,6 +138,14 @@ class StatementMasker:
             if key_at(value, 0).startswith("@") and key_at(value, 1) in ("=", ":=", "+"):
                 self._assignment(value)
         has_table = bool(later) and later[0].keyword == "FROM" and key_at(later[0].items, 0) != "DUAL"
+        if (
+            self.in_routine
+            and has_table
+            and not any(clause.keyword == "INSERT" for clause in found[max(at - 2, 0) : at])
+        ):
+            for value, _ in outputs:
+                if _starts_as_statement(value):  # A cursor may fetch it, to run it.
+                    self.built.run(value)
         # DuckDB and Hive can have the FROM first.
         is_fed = found[at].keyword == "RETURNING" or (self._family in ("duckdb", "spark") and _has_from_first(found))
         return read_outputs(outputs, targets, self.expressions, is_row=not (has_table or is_fed))
@@ -334,6 +342,13 @@ def _called(call: Items) -> tuple[str, Sequence[Items]]:
 def _is_a_call(items: Items) -> bool:
     name_end = end_of_name(items)
     return 0 < name_end == len(items) - 1 and key_at(items, name_end) == "("
+
+
+def _starts_as_statement(value: Items) -> bool:
+    first = value[0]
+    return (
+        isinstance(first, Token) and first.kind is Kind.STRING and bool(STARTS_AS_SQL.match(first.text.lstrip("Nn'")))
+    )
 
 
 def _is_name(token: Token) -> bool:

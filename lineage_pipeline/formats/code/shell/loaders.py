@@ -94,10 +94,10 @@ def _csvsql(command: Invocation) -> Stream:
         command.report_unread()
     elif options.has("--insert"):
         connection, named = parse_connection(options.get("--db") or ""), options.get("--table --tables")
-        for path in options.plain or [None]:
-            name = named or (_stem(path) if path else Text("stdin", command.place))
-            table = command.transfers.table(options.get("--db-schema"), name, connection=connection)
-            command.store(command.content(path) if path else command.stdin, table)
+        files = [(_stem(path), command.content(path)) for path in options.plain]
+        for name, rows in files or [(Text("stdin", command.place), command.stdin)]:
+            table = command.transfers.table(options.get("--db-schema"), named or name, connection=connection)
+            command.store(rows, table)
     return Stream()
 
 
