@@ -98,16 +98,17 @@ _MARKS = (
     (r"autoincrement|\npragma \w+ ?=|without rowid|insert or (?:replace|ignore)", "sqlite", _STRONG),
 )
 _DRIVERS = {
-    "postgres": (b"psycopg", b"postgresql", b"PostgresHook"),
-    "mysql": (b"pymysql", b"MySQLdb", b"mysql.connector", b"dialects.mysql", b"backends.mysql", b"MySqlHook"),
-    "tsql": (b"mssql", b"MsSqlHook"),
-    "oracle": (b"cx_Oracle", b"oracledb", b"OracleHook"),
-    "snowflake": (b"snowflake.",),
-    "bigquery": (b"bigquery",),
-    "redshift": (b"redshift_connector", b"RedshiftSQL"),
-    "clickhouse": (b"clickhouse",),
-    "trino": (b"trino", b"pyathena"),
-    "duckdb": (b"duckdb",),
+    "postgres": ("psycopg", "postgresql", "PostgresHook"),
+    "mysql": ("pymysql", "MySQLdb", "mysql.connector", "dialects.mysql", "backends.mysql", "MySqlHook"),
+    "tsql": ("mssql", "MsSqlHook"),
+    "oracle": ("cx_Oracle", "oracledb", "OracleHook"),
+    "snowflake": ("snowflake.",),
+    "bigquery": ("bigquery",),
+    "redshift": ("redshift_connector", "RedshiftSQL"),
+    "clickhouse": ("clickhouse",),
+    "trino": ("trino", "pyathena"),
+    "duckdb": ("duckdb",),
+    GENERIC: ("sqlite", "odbc", "jaydebeapi", "pyspark", "awswrangler", "athena", "databricks", "hive"),
 }
 _ENGINE_WORDS = {
     **{name: name for name in _PREFERENCE if name not in ("spark", "hive")},
@@ -208,7 +209,7 @@ def dialect_hints(text: str) -> dict[str, int]:
     return dict(+hints)
 
 
-def drivers_in(program: bytes) -> tuple[str, ...]:
+def drivers_in(program: str) -> tuple[str, ...]:
     """The dialects of the drivers and hooks that a Python file names."""
     return tuple(dialect for dialect, words in _DRIVERS.items() if any(word in program for word in words))
 
@@ -239,7 +240,8 @@ class _Votes(NamedTuple):
 def choose_dialects(hints: Mapping[str, Mapping[str, int]], drivers: Iterable[str] = ()) -> dict[str, str]:
     """Folders vote, from the root down. A folder or a file leaves its parent's dialect only on strong marks.
 
-    Of dialects that the marks fit equally, the one wins whose `drivers` the most programs use.
+    Of dialects that the marks fit equally, the one wins whose `drivers` the most programs use. With no marks
+    at all, it wins if there is no other.
     """
     used = Counter(drivers)
     # Files of one folder mostly have the same marks, and those are counted together.
@@ -255,6 +257,8 @@ def choose_dialects(hints: Mapping[str, Mapping[str, int]], drivers: Iterable[st
     for folder in sorted(of_folders):
         inherited = dialects[_folders_down_to(folder)[-2]] if folder else GENERIC
         dialects[folder] = of_folders[folder].dialect(inherited, used)
+    if len(used) == 1 and GENERIC not in used and dialects.get("") == GENERIC:
+        dialects = dict.fromkeys(dialects, next(iter(used)))
     chosen = {kind: votes.dialect(dialects[kind[0]], used) for kind, votes in of_files.items()}
     voted = {path: chosen[kind] for path, kind in kinds.items()}
     return voted | _named_by_paths(voted, hints)

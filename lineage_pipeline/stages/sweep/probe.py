@@ -85,5 +85,5 @@ def _examine(file: BinaryIO, asked: ProbeRequest) -> Content | Unread:
     data = file.read(size)
     is_sql = claim in ("sql", "sql_template") or asked.path.lower().endswith(".sql")
     hints = dialect_hints(decode(data, asked.encoding)) if is_sql and not asked.has_dialect else {}
-    drivers = drivers_in(data) if claim == "python" else ()
+    drivers = drivers_in(decode(data, asked.encoding)) if claim == "python" else ()
     return Content(claim, len(data), hashlib.sha256(data).hexdigest(), blob_id(data), hints, drivers=drivers)

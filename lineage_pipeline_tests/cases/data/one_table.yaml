@@ -11,7 +11,7 @@
   reads: [yard.crates, yard.scans]
   writes: [yard.crates, yard.heavy]
   columns: [scans.n -> crates.id, scans.kg -> crates.weight, crates.id -> heavy.id, crates.weight -> heavy.weight]
-  names: ["postgres://dock:5432 port.yard.crates", "postgres://dock:5432 port.yard.scans", "sql://default yard.heavy"]
+  names: ["postgres://dock:5432 port.yard.crates", "postgres://dock:5432 port.yard.scans", "postgres://default yard.heavy"]
   confidence: {reads yard.crates: inferred, writes yard.crates: grounded}
 
 - id: plain-ddl-takes-the-default-schema-and-the-case-of-the-engine

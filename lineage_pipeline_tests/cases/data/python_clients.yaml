@@ -118,3 +118,16 @@
   reads: [t]
   writes: []
   gaps: ["statement_unreadable wide.sql:1"]
+
+- id: file-systems-of-buckets-and-a-hook-for-the-web
+  why: A path with no scheme is in the file system's bucket, and a reply that is stored is a gap.
+  files:
+    copy.py: |
+      import s3fs
+      from airflow.providers.http.hooks.http import HttpHook
+
+      s3fs.S3FileSystem().put("out/owls.bin", "pond/owls.bin")
+      open("out/bats.bin", "wb").write(HttpHook().run("v1/bats").content)
+  reads: [out/owls.bin]
+  writes: [s3://pond/owls.bin, out/bats.bin]
+  gaps: ["source_not_a_dataset copy.py:5", "operation_unsupported copy.py:5"]

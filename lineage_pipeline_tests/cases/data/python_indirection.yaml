@@ -196,3 +196,62 @@
           cursor.execute(b"DELETE FROM bats")
   reads: []
   writes: [owls, bats]
+
+- id: deployments-of-a-prefect-flow
+  why: Each deployment and each schedule gives the flow its parameters, so the default is not used.
+  dialect: postgres
+  files:
+    prefect.yaml: |
+      deployments:
+        - {entrypoint: "flows/clear.py:clear", parameters: {table: owls}}
+        - entrypoint: flows/clear.py:clear
+          schedules: [{cron: "0 1 * * *", parameters: {table: bats}}]
+    flows/clear.py: |
+      from prefect import flow
+
+      @flow
+      def clear(table="trial"):
+          cursor.execute(f"DELETE FROM {table}")
+
+      @flow
+      def count(table):
+          cursor.execute(f"SELECT 1 FROM {table}")
+
+      count.serve(name="night", parameters={"table": "moths"})
+  reads: [moths]
+  writes: [owls, bats]
+
+- id: objects-of-a-container
+  why: A provider makes its object from other providers. A schema in a bucket is no dataset.
+  files:
+    store.py: |
+      import boto3
+      from dependency_injector import containers, providers
+
+      class Store:
+          def __init__(self, client, bucket):
+              self.client, self.bucket = client, bucket
+
+          def read(self, key):
+              self.client.download_file(self.bucket, key, key)
+
+      class Container(containers.DeclarativeContainer):
+          client = providers.Singleton(boto3.client, "s3")
+          store = providers.Factory(provides=Store, client=client, bucket="pond")
+
+      Container().store().read("frogs.bin")
+      Container().store().read("frogs.avsc")
+  reads: [s3://pond/frogs.bin]
+  writes: [frogs.bin]
+
+- id: the-only-driver-gives-the-dialect
+  why: No SQL file says otherwise, so both spellings mean one table of PostgreSQL.
+  files:
+    connect.py: import psycopg2
+    clear.py: |
+      def clear(cursor):
+          cursor.execute("DELETE FROM owls")
+          cursor.execute("DELETE FROM public.owls")
+  reads: []
+  writes: [owls]
+  names: [postgres://default public.owls]

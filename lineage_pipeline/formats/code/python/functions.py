@@ -12,6 +12,8 @@ from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text
 
 # As Scala, Prefect, Celery and Ray have it.
 _CALLS_IT = ("apply", "fn", "submit", "delay", "remote")
+# The methods that give a Prefect flow the parameters of its runs.
+_DEPLOYS = ("serve", "deploy", "to_deployment")
 
 # A class with one of these bases only holds what it is given, so one can be made up for a parameter of its type.
 _PLAIN_BASES = ("BaseModel", "BaseSettings", "NamedTuple", "Config", "ConfigurableResource")
@@ -115,6 +117,8 @@ class Function(Thing):
             return self
         if name == "configured" and isinstance(self.declared, dict) and isinstance(settings := call.get(0), dict):
             return replace(self, declared=self.declared | settings)
+        if name in _DEPLOYS and "flow" in self.marks and isinstance(given := call.get(None, "parameters"), dict):
+            return self.call(call.given(**{str(key): value for key, value in given.items()} | {"**": None}))
         if name == "map" and "task" in self.marks:
             return self._mapped(call)
         return super().method(name, call)

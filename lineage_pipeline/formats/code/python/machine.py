@@ -63,6 +63,11 @@ T = TypeVar("T")
 Store = dict[Any, Value]
 
 
+def _members(values: list[Value]) -> list[Value]:
+    groups = (value for value in values if isinstance(value, list | dict))
+    return [member for group in groups for member in (group.values() if isinstance(group, dict) else group)]
+
+
 class _Given:
     """The arguments of a call that is running."""
 
@@ -72,8 +77,8 @@ class _Given:
     @cached_property
     def _parts(self) -> set[int]:
         held = [member for value in self._values if isinstance(value, Instance) for member in value.attributes.values()]
-        groups = (value for value in (*self._values, *held) if isinstance(value, list | dict))
-        parts = (part for group in groups for part in (group.values() if isinstance(group, dict) else group))
+        parts = _members([*self._values, *held])
+        parts += _members(parts)
         return {id(part) for part in parts if isinstance(part, Text | list | dict | Instance)} - set(
             map(id, self._values)
         )

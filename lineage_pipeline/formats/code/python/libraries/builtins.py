@@ -333,6 +333,23 @@ def _partial(call: Call) -> Value:
     return Partial(call.get(0), call.given(*call.args[1:], **call.kwargs))
 
 
+@_named("providers.Factory providers.Singleton providers.Resource providers.Callable providers.ThreadSafeSingleton")
+def _provider(call: Call) -> Value:
+    named = {name: value for name, value in call.kwargs.items() if name != "provides"}
+    return _Provider(call.get(0, "provides"), call.given(*call.args[1:], **named))
+
+
+class _Provider(Partial):
+    """Of `dependency_injector`. The providers among its arguments are called first."""
+
+    def call(self, call: Call) -> Value:
+        def provided(value: Value) -> Value:
+            return call.invoke(value) if isinstance(value, _Provider) else value
+
+        named = {name: provided(value) for name, value in self.first.kwargs.items()}
+        return Partial(self.callee, call.given(*map(provided, self.first.args), **named)).call(call)
+
+
 @_named("getattr")
 def _getattr(call: Call) -> Value:
     name = call.get(1)

@@ -47,6 +47,7 @@ _S3_HOOK = r"^[^;]*(?:s3|hook)|bucket_name="
 _OF_A_CONTAINER = r"container_?client(?:\.from_\w+)?\.\w+_blob "
 _OF_AZURE = r"_blob |^azure\.|file_client"
 _BIGQUERY = r"bigquery|\bbq|client.*;.*google\.cloud"
+_FILE_SYSTEMS = {"s3": r"S3FileSystem\.\w+ ", "gs": r"GCSFileSystem\.\w+ "}
 _WASB_HOOK = r"wasb|azure|container_name="
 _FEATURES = r"Feature(?:Store|Engineering)Client"
 _HOOK = r"^[^;]*(?:hook|bigquery|\bbq|airflow)|;.*\b(?:airflow|google\.cloud)"
@@ -77,6 +78,16 @@ def _block_rows(block: str, scheme: str) -> tuple[tuple[str, Transfer], ...]:
         ("download_object_to_path get_directory", Transfer(source, FileEndpoint("1 to_path local_path"), block)),
         ("read_path", Transfer(source, sign=block)),
         ("write_path", Transfer(DataEndpoint("1 content"), source, block)),
+    )
+
+
+def _file_system_rows(scheme: str, sign: str) -> tuple[tuple[str, Transfer], ...]:
+    """s3fs and gcsfs take `bucket/key` with no scheme."""
+    first, second = CopySource("0 rpath path1", scheme), CopySource("1 rpath path2", scheme)
+    return (
+        ("put put_file upload", Transfer(FileEndpoint("0 lpath"), second, sign)),
+        ("get get_file download", Transfer(first, FileEndpoint("1 lpath"), sign)),
+        ("cp copy mv move", Transfer(first, second, sign)),
     )
 
 
@@ -135,6 +146,7 @@ _ROWS = (
     ("copy", Transfer(CopySource("0 CopySource"), _S3_OBJECT, r"(?-i:\.Object\.copy )")),
     ("copy", Transfer(CopySource("0 CopySource"), Bucket("s3", key="1 Key"), r"(?-i:\.Bucket\.copy )")),
     ("copy_blob", Transfer(GivenObject("gs", "0 blob"), Bucket("gs", "1 destination_bucket", "2 new_name"))),
+    ("rewrite", Transfer(GivenObject("gs", "0 source"), _GCS_OBJECT, r"blob\.rewrite ")),
     ("rename_blob", Transfer(GivenObject("gs", "0 blob"), Bucket("gs", key="1 new_name"))),
     ("upload", Transfer(FileEndpoint("0 local_file"), FileEndpoint("1 path"), r"^awswrangler\.s3")),
     ("download", Transfer(FileEndpoint("0 path"), FileEndpoint("1 local_file"), r"^awswrangler\.s3")),
@@ -187,6 +199,7 @@ _ROWS = (
     ("get_blob_to_path", Transfer(_WASB_FIRST, FileEndpoint("2 file_path"))),
     ("get_blob_to_text get_blob_to_bytes", Transfer(_WASB_FIRST)),
     ("create append", Transfer(FileEndpoint("0 path filepath"), _BASEDOSDADOS, r"^basedosdados\.Table\.")),
+    *(row for scheme, sign in _FILE_SYSTEMS.items() for row in _file_system_rows(scheme, sign)),
     ("put upload put_file", Transfer(FileEndpoint("0 lpath"), FileEndpoint("1 rpath"), r"FileSystem|fsspec|\bfs\b")),
     (
         "get download get_file cp copy mv",
@@ -346,6 +359,12 @@ def _mount(callee: Unknown, call: Call) -> Value:
     return callee.after(call)
 
 
+def _is_blob(value: Unknown | None) -> bool:
+    return value is not None and (
+        value.name in ("blob", "get_blob", "Blob") or value.path.endswith("list_blobs.element")
+    )
+
+
 def _open_blob(callee: Unknown, call: Call) -> Value:
     (blob,) = _GCS_OBJECT.values(callee, call)
     if "w" not in str(call.get(0, "mode")):
@@ -374,7 +393,7 @@ def rule(callee: Unknown, call: Call) -> Value:
         return callee.after(call)
     if callee.name in ("mount", "updateMount") and not callee.called and "dbutils.fs" in callee.path:
         return _mount(callee, call)
-    if callee.name == "open" and callee.parent and callee.parent.name in ("blob", "get_blob", "Blob"):
+    if callee.name == "open" and _is_blob(callee.parent):
         return _open_blob(callee, call)
     if callee.name not in _BY_NAME or callee.called:
         return MISSING

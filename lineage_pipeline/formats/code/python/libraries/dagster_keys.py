@@ -83,6 +83,8 @@ class AssetContext(Thing):
             stated := self.options.get(None, "metadata"), dict
         ):
             return stated
+        if name in ("has_asset_partitions", "has_partition_key") and self.options.get(None, "partitions_def"):
+            return True
         if name == "has_asset_key":
             return True
         return Unknown(name, Unknown("context", label="context"))

@@ -3,7 +3,7 @@
 import ast
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from lineage_pipeline.formats.code.python.containers import as_dict
 from lineage_pipeline.formats.code.python.functions import Class, Function, Instance
@@ -66,17 +66,23 @@ def _made(bound: Value, at: Call) -> Value:
 
 
 def _bound_to(key: str, at: Call) -> Value:
-    """The value that the nearest file gives this key in a dict. Nothing else of that file is evaluated."""
+    """The value that the nearest file gives this key in a dict, production's first. Nothing else there is evaluated."""
     recorder = at.recorder
     for path in _wiring_files(at):
         text = str(recorder.text) if path == recorder.tree.path else recorder.tree.text(path)
         if not text or not re.search(rf"""["']{re.escape(key)}["']\s*:|\b{re.escape(key)}\.value\s*:""", text, re.I):
             continue
-        mappings = (node for statement in parsed(text)[0] for node in ast.walk(statement) if isinstance(node, ast.Dict))
-        pairs = (pair for mapping in mappings for pair in zip(mapping.keys, mapping.values, strict=True))
-        if values := [value for name, value in pairs if _spells(name, key)]:
+        statements = parsed(text)[0]
+        production = [*_values_of("prod", statements), *_values_of("production", statements)]
+        if values := _values_of(key, production) or _values_of(key, statements):
             return at.machine.evaluate_in(path, values, at)
     return None
+
+
+def _values_of(key: str, code: Sequence[ast.AST]) -> list[ast.expr]:
+    mappings = (node for part in code for node in ast.walk(part) if isinstance(node, ast.Dict))
+    pairs = (pair for mapping in mappings for pair in zip(mapping.keys, mapping.values, strict=True))
+    return [value for name, value in pairs if _spells(name, key)]
 
 
 def _wiring_files(at: Call) -> Iterator[str]:

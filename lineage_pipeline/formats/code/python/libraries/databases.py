@@ -27,7 +27,7 @@ _ALWAYS = frozenset({
     "copy_expert", "get_first", "get_records", "get_pandas_df", "get_df", "prepareStatement", "prepareCall",
     "executeUpdate", "executeLargeUpdate", "createNativeQuery", "queryForList", "queryForObject", "queryForMap",
     "queryForRowSet", "batchUpdate", "query_and_wait", "start_query_execution", "execute_statement", "query_df",
-    "executeQuery", "RunSQL",
+    "executeQuery", "RunSQL", "query_arrow", "query_dataframe", "get_pandas_df_by_chunks",
 })  # fmt: skip
 # These have other uses, so the text or the receiver must show that SQL is meant.
 _SOMETIMES = frozenset({

@@ -23,6 +23,8 @@ _BUCKET_MAKERS = {
     "ContainerClient": "1 container_name",
 }
 _OBJECT_MAKERS = ("Object", "blob", "get_blob", "get_blob_client", "get_file_client", "create_file")
+# Code, schemas and logs are kept in buckets too.
+_NO_DATA = re.compile(r"\.(?:avsc|proto|py|jar|whl|sh|lock)$|/logs?\.(?:json|txt)$", re.IGNORECASE)
 _ACCOUNT_URL = re.compile(r"https://[\w-]+\.(?:blob|dfs)\.core\.[\w.]+/?")
 
 
@@ -198,6 +200,7 @@ class Stage(Endpoint):
 @dataclass(frozen=True)
 class CopySource(Endpoint):
     name: str
+    scheme: str = "s3"
 
     def values(self, callee: Unknown, call: Call) -> list[End | Value]:
         given = argument(call, self.name)
@@ -205,7 +208,7 @@ class CopySource(Endpoint):
             return Bucket("s3", "Bucket", "Key").values(
                 Unknown("copy"), call.given(**{str(k): v for k, v in given.items()})
             )
-        return [call.transfers.in_bucket("s3", call.as_text(given), None)]
+        return [call.transfers.in_bucket(self.scheme, call.as_text(given), None)]
 
 
 @dataclass(frozen=True)
@@ -296,6 +299,8 @@ class Transfer:
     def make(self, callee: Unknown, call: Call) -> Value:
         sources: list[End | Value] = self.source.values(callee, call) if self.source else [None]
         targets = self.target.values(callee, call) if self.target else []
+        if any(isinstance(end, End) and _is_no_data(end) for end in (*sources, *targets)):
+            return callee.after(call, frames=())
         _mention_listed(self.source, sources, ReferenceRole.READ, call)
         _mention_listed(self.target, targets, ReferenceRole.WRITE, call)
         for source, target in ((source, target) for target in targets for source in sources):
@@ -308,6 +313,10 @@ class Transfer:
                 send(source, target, call)
         frames = [] if targets else [call.transfers.read(source) for source in sources if isinstance(source, End)]
         return callee.after(call, frames=tuple(frames), is_exact=len(frames) == 1)
+
+
+def _is_no_data(end: End) -> bool:
+    return end.connection is None and "://default/" not in end.key and _NO_DATA.search(end.key) is not None
 
 
 def _mention_listed(endpoint: Endpoint | None, tables: list[End | Value], role: ReferenceRole, call: Call) -> None:

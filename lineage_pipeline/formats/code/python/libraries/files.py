@@ -19,6 +19,9 @@ _OPENERS = {
     "ExcelWriter",
     "ExcelFile",
     "ZipFile",
+    "SevenZipFile",
+    "Dbf5",
+    "DBF",
     "FileReader",
     "FileInputStream",
     "newBufferedReader",
@@ -52,7 +55,7 @@ def rule(callee: Unknown, call: Call) -> Value:
     if (
         given is None
         or holds_data(given)
-        or callee.link("webbrowser", "Image", "ZipFile", "blob") not in (None, callee)
+        or callee.link("webbrowser", "Image", "ZipFile", "blob", "get_blob", "list_blobs") not in (None, callee)
     ):
         return MISSING
     if name == "open" and callee.parent and isinstance(given, Text) and _MODE.fullmatch(given):  # A path's own method.

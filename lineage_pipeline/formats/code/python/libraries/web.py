@@ -22,6 +22,8 @@ _CREDENTIALS = ("headers", "auth", "cookies")
 def rule(callee: Unknown, call: Call) -> Value:
     if callee.name in ("openStream", "getInputStream") and (made := callee.call_of("URL")):
         return _reply("get", _address(made.get(0), call), callee, call)
+    if callee.name in ("run", "run_with_advanced_retry") and callee.call_of("HttpHook"):
+        return _reply("request", _address(call.get(0, "endpoint"), call), callee, call)
     if callee.name not in _VERBS or callee.parent is None:
         return MISSING
     names_verb = callee.name in ("request", "stream")
