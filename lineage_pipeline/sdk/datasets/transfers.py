@@ -26,6 +26,7 @@ from lineage_pipeline.sdk.recording.recorder import Frame, Recorder
 from lineage_pipeline.sdk.text import Text, joined, separated, span_of, used_at
 
 _HOLE_OR_SCHEME = re.compile(r"zqhole\d+x|^[\w+]+:(?://)?|\.\w{1,8}$", re.IGNORECASE)
+_NO_PATH = re.compile(r"\n|<\w+ \w+=")  # Several lines, or markup.
 _TABULAR = re.compile(r"\.(?:csv|tsv|parquet|avro|orc)(?:\.gz)?$", re.IGNORECASE)
 _LAST_PART = re.compile(r"""([^."`\[\]\s](?:[^."`\[\]]*[^."`\[\]\s])?)["`\]]?\s*$""")
 _JOB_FOLDER = re.compile(r"(?:file:/*|/)?synfs:?/+(?:notebook/|nb_resource/)?(?:\d+|zqhole\d+x|[0-9a-f-]{36})/+")
@@ -73,7 +74,7 @@ class Transfers:
         path = in_onelake(self._behind_session_mount(path), self.recorder.lakehouse)
         if parts := lakehouse_table(path):
             return self.table(*parts, connection=Connection("spark"))
-        if not re.search(r"[^\W_]", _HOLE_OR_SCHEME.sub("", path)) or "\n" in path.strip():
+        if not re.search(r"[^\W_]", _HOLE_OR_SCHEME.sub("", path)) or _NO_PATH.search(path.strip()):
             return End(None, path.basis, is_unknown_file=True)
         found = data_path(self.recorder, path, runs_beside=self.recorder.tree.path.lower().endswith(_RUNS_BESIDE))
         found = re.sub(r"(?<=://)[^/@]*:[^/]*@|(?<=\w)\?\w+=.*", "", found)

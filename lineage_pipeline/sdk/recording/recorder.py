@@ -154,6 +154,7 @@ class Recorder:
         self.views = SessionViews()
         self.mounts: dict[str, Text] = {}  # Those that end with the session, by their mount point.
         self.lakehouse: Lakehouse | None = None  # Only a Fabric notebook has one.
+        self.derived_frames: dict[Frame, list[Frame]] = {}  # Those that have each frame as an input.
         self._frames = 0
         self._hole_words: dict[str, str] = {}
         self._data_words: dict[tuple[str, tuple[Frame, ...]], str] = {}
@@ -367,6 +368,7 @@ class Recorder:
         frame.caveats = tuple({id(step): step for step in (*inherited, caveat) if step}.values())
         frame.unseen_sources = tuple(dict.fromkeys(step for source in inputs for step in source.unseen_sources))
         for source in inputs:
+            self.derived_frames.setdefault(source, []).append(frame)
             frame.basis = frame.basis.weakest(source.basis)
             frame.aliases |= source.aliases
             frame.is_dask |= source.is_dask

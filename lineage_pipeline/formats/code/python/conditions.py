@@ -4,7 +4,7 @@ After `src, dst = ("a", "b") if live else ("c", "d")`, both `a` and `b` have the
 both that and "`live` is false", so `a` is never copied to `d`.
 """
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 
@@ -106,14 +106,14 @@ class Assumptions:
             return
         recorder, job = self._recorder, self._recorder.job
         whole = {frame: (frame.step, frame.inputs) for frame in chosen}
-        defined = _made_from(set(chosen), job.frames)
+        defined = _made_from(chosen, recorder)
         for frame, part in chosen.items():
             frame.step, frame.inputs = _as_copy(frame, part), (part,)
         job.frames.difference_update(defined)
         try:
             yield
         finally:
-            redefined = _made_from(set(chosen), job.frames)
+            redefined = _made_from(chosen, recorder)
             for frame, (step, inputs) in whole.items():
                 frame.step, frame.inputs = step, inputs
             job.frames.update(defined)
@@ -126,10 +126,11 @@ def _as_copy(frame: Frame, original: Frame) -> Step:
     return Define(0, Name((frame.name,), 0), rows=original.read(0), temporary=True)
 
 
-def _made_from(origins: set[Frame], frames: set[Frame]) -> list[Frame]:
-    """Those of the frames that are origins or derive from one, in the order in which they were made."""
-    found = dict[Frame, None]()
-    for frame in sorted(frames, key=lambda frame: (len(frame.name), frame.name)):
-        if frame in origins or any(source in found for source in frame.inputs):
-            found[frame] = None
-    return list(found)
+def _made_from(origins: Iterable[Frame], recorder: Recorder) -> list[Frame]:
+    """The job's frames that are origins or derive from one, in the order in which they were made."""
+    found, pending = set[Frame](), list(origins)
+    while pending:
+        if (frame := pending.pop()) in recorder.job.frames and frame not in found:
+            found.add(frame)
+            pending += recorder.derived_frames.get(frame, ())
+    return sorted(found, key=lambda frame: (len(frame.name), frame.name))
