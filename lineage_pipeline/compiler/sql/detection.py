@@ -108,7 +108,7 @@ _DRIVERS = {
     "clickhouse": ("clickhouse",),
     "trino": ("trino", "pyathena"),
     "duckdb": ("duckdb",),
-    GENERIC: ("sqlite", "odbc", "jaydebeapi", "pyspark", "awswrangler", "athena", "databricks", "hive"),
+    GENERIC: ("sqlite", "odbc", "jaydebeapi", "pyspark", "awswrangler", "athena", "databricks", "pyhive", "Hive"),
 }
 _ENGINE_WORDS = {
     **{name: name for name in _PREFERENCE if name not in ("spark", "hive")},

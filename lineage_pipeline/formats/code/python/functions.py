@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from lineage_pipeline.formats.code.python.source import Source
-from lineage_pipeline.formats.code.python.values import MISSING, Call, Case, Either, Thing, Unknown, Value
+from lineage_pipeline.formats.code.python.values import MISSING, Call, Case, Either, Thing, Unknown, Value, any_choice
 from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text
 
 # As Scala, Prefect, Celery and Ray have it.
@@ -192,11 +192,17 @@ class Function(Thing):
         """An object for a parameter such as `client: Warehouse`, so that its methods and settings are followed."""
         parameters = (*self.node.args.args, *self.node.args.kwonlyargs)
         stated = next((parameter.annotation for parameter in parameters if parameter.arg == name), None)
+        if isinstance(stated, ast.Subscript) and self.source.code(stated.value).endswith("Literal"):
+            constants = (node for node in ast.walk(stated.slice) if isinstance(node, ast.Constant))
+            choices = [isinstance(node.value, str) and self.source.literal(node.value, node) for node in constants]
+            return any_choice(choices, call) or MISSING
         if not isinstance(stated, ast.Name | ast.Attribute):
             return MISSING
         kind = _named_by(stated, self.scope, call)
         if isinstance(kind, Unknown) and kind.name.endswith(_TELLING_TYPES):
             return Unknown(name, kind, label=name)
+        if isinstance(kind, Class) and kind.is_enum:
+            return any_choice(kind, call) or MISSING
         return kind.made_up(call) if isinstance(kind, Class) else MISSING
 
 

@@ -1,6 +1,6 @@
 """Lists the rules for library calls, in the order in which they are tried."""
 
-from lineage_pipeline.formats.code.python.airflow import dags, declared, operators
+from lineage_pipeline.formats.code.python.airflow import context, dags, declared, operators
 from lineage_pipeline.formats.code.python.frames import functions, row_fields
 from lineage_pipeline.formats.code.python.frames.storage import THROUGH_VALUES
 from lineage_pipeline.formats.code.python.functions import Function, Instance, arguments_supplied_by
@@ -18,6 +18,7 @@ from lineage_pipeline.formats.code.python.libraries import (
     declared_pipelines,
     files,
     glue,
+    ini_files,
     jvm_settings,
     jvm_values,
     listings,
@@ -57,6 +58,7 @@ _FOR_EACH_OPTION: tuple[Rule, ...] = (
     row_fields.rule,
     unread.rule,
     settings.rule,
+    ini_files.rule,
     jvm_settings.rule,
     dagster.rule,
     table_lists.rule,
@@ -90,6 +92,8 @@ _ATTRIBUTES = (
     bucket_listings.key_of_object,
     databases.part_of_reference,
     dagster_resources.of_context,
+    context.identifier,
+    settings.of_django,
 )
 # These hand data on as it is.
 _CARRIERS = frozenset({

@@ -458,6 +458,15 @@ def merged(values: Iterable[Value], at: Call) -> Value:
     return merged_cases([(value, ALWAYS) for value in values], at)
 
 
+def any_choice(choices: Value, at: Call) -> Value:
+    """One of the few strings that a parameter is allowed. None if they are many or unknown."""
+    options = at.machine.elements(choices, at) or []
+    if not 0 < len(options) <= MOST_ALTERNATIVES or not all(isinstance(option, Text) for option in options):
+        return None
+    subject = object()
+    return merged_cases([(option, at.machine.assumptions.equals(subject, option)) for option in options], at)
+
+
 def merged_cases(cases: Sequence[Case], at: Call) -> Value:
     """One value for all of them. Frames and unknown values are united, and strings stay apart."""
     if len(cases) == 1 and cases[0][0] is not MISSING:

@@ -15,7 +15,7 @@ from lineage_pipeline.sdk.model import Confidence
 from lineage_pipeline.sdk.recording.recorder import RecordedJob
 from lineage_pipeline.sdk.redaction import Naming, classify
 from lineage_pipeline.sdk.templating import Default
-from lineage_pipeline.sdk.text import Text
+from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text
 
 _CALL = re.compile(r"(?P<name>[\w.]+)\((?P<arguments>[^()]*)\)(?P<keys>(?:\.\w+)*)")
 _CONTEXTS = ("context", "get_current_context")
@@ -58,6 +58,17 @@ def rule(callee: Unknown, call: Call) -> Value:
         is_run = run.name == "dag_run" or (run.called is not None and run.called.get(0) == "dag_run")
         return overridable(call.as_text(call.get(0)), default, call) if is_run else MISSING
     return MISSING
+
+
+def identifier(attribute: Unknown, at: Call) -> Text | None:
+    """`context["dag"].dag_id` or `ti.task_id` in a running task."""
+    owner, variables = attribute.parent, at.recorder.job.variables
+    if owner is None or attribute.name not in ("dag_id", "task_id") or not isinstance(variables, TaskVariables):
+        return None
+    if (owner.called.get(0) if owner.called else owner.name) not in ("dag", "dag_run", "task", "ti", "task_instance"):
+        return None
+    label = "dag.dag_id" if attribute.name == "dag_id" else "task.task_id"
+    return Text(variables[label], at.place, CONSTANT_ELSEWHERE) if label in variables else None
 
 
 class TaskVariables(dict[str, Value]):

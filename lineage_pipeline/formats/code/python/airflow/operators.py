@@ -14,7 +14,7 @@ from lineage_pipeline.formats.code.python.airflow.submissions import (
     run_submitted,
     runs_container,
 )
-from lineage_pipeline.formats.code.python.airflow.tasks import Dag, Open, Task
+from lineage_pipeline.formats.code.python.airflow.tasks import Dag, Open, Task, resolved
 from lineage_pipeline.formats.code.python.airflow.transfers import PartlyKnown, transfer_of
 from lineage_pipeline.formats.code.python.containers import as_dict
 from lineage_pipeline.formats.code.python.frames.storage import THROUGH_VALUES
@@ -70,11 +70,16 @@ def rule(callee: Unknown, call: Call) -> Value:
         and fixed.parent
     ):
         operator, options = fixed.parent, fixed.called
-        runs = [options.given(**{**options.kwargs, **mapping.kwargs}) for mapping in mapped(call, callee.name)]
+
+        def work(_: Call) -> Value:
+            given = call.given(*resolved(list(call.args)), **resolved(dict(call.kwargs)))
+            runs = (options.given(**{**options.kwargs, **mapping.kwargs}) for mapping in mapped(given, callee.name))
+            return [_run_instance(operator, run) for run in runs]
+
         return Task(
             options.as_text(options.get(None, "task_id")),
             options.given(*call.values, **options.kwargs),
-            lambda _: [_run_instance(operator, run) for run in runs],
+            work,
         )
     if callee.called or not _makes_task(callee.name, call):
         return MISSING

@@ -160,7 +160,16 @@ class Task(Ordered):
         return Text(self.name, at.place) if name == "task_id" else self
 
     def item(self, key: Value, at: Call) -> Value:
-        return _Output(self, key, at)
+        return _Output(
+            self, lambda whole: whole.get(key, whole) if isinstance(whole, dict) and isinstance(key, Text) else whole
+        )
+
+    def method(self, name: str, call: Call) -> Value:
+        if name == "map" and call.args:
+            return _Output(
+                self, lambda whole: [call.invoke(call.get(0), part) for part in call.machine.some_elements(whole, call)]
+            )
+        return super().method(name, call)
 
     def _own_job(self, symbol: str, dag: Dag, options: Call) -> RecordedJob:
         recorder = options.recorder
@@ -174,7 +183,7 @@ class Task(Ordered):
     def _run(self, options: Call, work: Callable[[Call], Value]) -> None:
         defaults = {str(key): value for key, value in self.dag.defaults.items()} if self.dag else {}
         given = options.given(
-            *map(_resolved, options.args), **defaults | {key: _resolved(value) for key, value in options.kwargs.items()}
+            *map(resolved, options.args), **defaults | {key: resolved(value) for key, value in options.kwargs.items()}
         )
         with options.recorder.recording(self.job):
             job = options.recorder.job
@@ -198,11 +207,10 @@ class Task(Ordered):
 
 @dataclass(eq=False)
 class _Output(Ordered):
-    """One of a task's several results, as in `extract()["path"]`."""
+    """What is taken from a task's result, as by `extract()["path"]` or `extract().map(path_of)`."""
 
     task: Task
-    key: Value
-    at: Call
+    take: Callable[[Value], Value]
 
     def ends(self, *, first: bool) -> list[Task]:
         return [self.task]
@@ -211,10 +219,7 @@ class _Output(Ordered):
         return self
 
     def result(self) -> Value:
-        whole = self.task.result()
-        return (
-            whole[self.key] if isinstance(whole, dict) and isinstance(self.key, Text) and self.key in whole else whole
-        )
+        return self.take(self.task.result())
 
 
 def order(before: Value, after: Value, at: Call) -> None:
@@ -283,10 +288,10 @@ def _tasks_in(values: Value, depth: int = 3) -> list[Task]:
     return values.ends(first=False) if isinstance(values, Task | _Output) else []
 
 
-def _resolved(value: Value, depth: int = 2) -> Value:
+def resolved(value: Value, depth: int = 2) -> Value:
     """An upstream task stands for what it returned."""
     if isinstance(value, dict) and depth:
-        return {key: _resolved(item, depth - 1) for key, item in value.items()}
+        return {key: resolved(item, depth - 1) for key, item in value.items()}
     if isinstance(value, list) and depth:
-        return [_resolved(item, depth - 1) for item in value]
+        return [resolved(item, depth - 1) for item in value]
     return value.result() if isinstance(value, Task | _Output) else value

@@ -11,6 +11,7 @@ from lineage_pipeline.formats.code.python.libraries.endpoints import (
     TableEndpoint,
     Transfer,
 )
+from lineage_pipeline.formats.code.python.libraries.stores import Named
 from lineage_pipeline.formats.code.python.values import Call
 from lineage_pipeline.sdk.connections import dialect_of
 
@@ -123,6 +124,13 @@ _TRANSFERS = (
             Bucket("gs", "destination_bucket source_bucket", "destination_object"),
         ),
     ),
+    ("^MongoToS3", Transfer(Named("mongodb", "mongo_collection", "mongo_db"), _S3)),
+    (
+        "^DynamoDBToS3",
+        Transfer(Named("dynamodb", "dynamodb_table_name"), Bucket("s3", "s3_bucket_name", "s3_key_prefix")),
+    ),
+    (f"^GoogleSheetsTo{_GCS}", Transfer(Named("gsheets", "spreadsheet_id"), _GCS_TARGET)),
+    ("^SQLToGoogleSheets", Transfer(QueryEndpoint("sql"), Named("gsheets", "spreadsheet_id"))),
     ("^ProduceToTopic", Transfer(None, Channel("kafka", "topic"))),
     ("^ConsumeFromTopic", Transfer(Channel("kafka", "topics"))),
 )

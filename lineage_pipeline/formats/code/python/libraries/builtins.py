@@ -20,6 +20,7 @@ from lineage_pipeline.formats.code.python.values import (
     Thing,
     Unknown,
     Value,
+    dotted,
     flattened,
     frames_in,
     listed,
@@ -67,7 +68,7 @@ def _on_text(words: str, change: Callable[[Text, Call], Value]) -> None:
 
 
 @_named(
-    "parse.unquote parse.unquote_plus "
+    "parse.unquote parse.unquote_plus box.Box munch.Munch *.munchify *.EasyDict *.DotMap *.AttrDict addict.Dict "
     "*.tqdm contextlib.closing dask.delayed delayed.delayed dask.compute os.fspath "
     "joblib.delayed sqlalchemy.text sql.text expression.text db.text sql.SQL string.Template extensions.AsIs "
     "path.abspath path.realpath path.normpath path.expanduser path.expandvars "
@@ -190,6 +191,8 @@ _named("sqlparse.split")(lambda call: [call.get(0)])
 _named("dict.fromkeys")(
     lambda call: dict.fromkeys(map(key_of, call.machine.some_elements(call.get(0), call)), call.get(1))
 )
+_named("dotenv.dotenv_values")(lambda call: dotted("os.environ"))
+_named("pkg_resources.resource_filename")(lambda call: call.get(1))
 _named("Path.home")(lambda call: Text("~", call.place))
 _named("os.getcwd Path.cwd")(lambda call: Text(".", call.place))
 _named("tempfile.gettempdir")(lambda call: Text("/tmp", call.place, FROM_ENVIRONMENT))

@@ -42,7 +42,8 @@ _MINIO = Bucket("s3", "0 bucket_name", "1 object_name")
 # The signs of clients whose methods have common names. One with a semicolon is searched in
 # `path, variables and keywords;number of arguments;the file's imports`.
 _BOTO = r"Bucket=|^[^;]*(?:boto|s3)|client.*;.*\b(?:aio)?boto"
-_OF_AN_OBJECT = r"(?-i:\.Object\.)"
+_OF_AN_OBJECT = r"(?-i:\.(?:Object|get_key)\.)"
+_OF_A_BUCKET = r"\.(?:get_)?bucket\.|^\w*bucket\.\w+ (?![^;]*Bucket=)[^;]*;[012];"
 _S3_HOOK = r"^[^;]*(?:s3|hook)|bucket_name="
 _OF_A_CONTAINER = r"container_?client(?:\.from_\w+)?\.\w+_blob "
 _OF_AZURE = r"_blob |^azure\.|file_client"
@@ -116,7 +117,7 @@ _ROWS = (
     ("upload_file upload_fileobj", Transfer(FileEndpoint("0 Filename Fileobj"), _S3_OBJECT, _OF_AN_OBJECT)),
     (
         "upload_file upload_fileobj",
-        Transfer(FileEndpoint("0 Filename Fileobj"), Bucket("s3", key="1 Key"), r"\.Bucket\."),
+        Transfer(FileEndpoint("0 Filename Fileobj"), Bucket("s3", key="1 Key"), _OF_A_BUCKET),
     ),
     (
         "upload_file upload_fileobj",
@@ -125,7 +126,7 @@ _ROWS = (
     ("download_file download_fileobj", Transfer(_S3_OBJECT, FileEndpoint("0 Filename Fileobj"), _OF_AN_OBJECT)),
     (
         "download_file download_fileobj",
-        Transfer(Bucket("s3", key="0 Key"), FileEndpoint("1 Filename Fileobj"), r"\.Bucket\."),
+        Transfer(Bucket("s3", key="0 Key"), FileEndpoint("1 Filename Fileobj"), _OF_A_BUCKET),
     ),
     ("download_file read_key get_key", Transfer(Bucket("s3", "1 bucket_name", "0 key"), sign="S3Hook|bucket_name=")),
     (

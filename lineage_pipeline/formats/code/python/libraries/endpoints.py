@@ -133,6 +133,8 @@ def _bucket_and_key(receiver: Unknown, call: Call) -> tuple[Text | None, Value]:
             bucket = made.get(int(name == "Bucket" and len(made.args) > 1), "name", "bucket_or_name")
         elif name in ("Blob", "BlobClient"):
             bucket, key = made.get(1, "bucket", "container_name"), made.get(2 * (name != "Blob"), "name", "blob_name")
+        elif name == "get_key":
+            bucket, key = made.get(1, "bucket_name") or bucket, made.get(0, "key")
         elif name == "get_directory_client":
             folder = made.text(0, "directory")
         elif name in _OBJECT_MAKERS:

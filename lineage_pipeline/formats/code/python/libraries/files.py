@@ -42,6 +42,7 @@ _FILE_LIBRARY = re.compile(
     r"FileSystem|\b(?:Source|Files|\w*fs)\."
 )
 _SCHEMES = {"S3FileSystem": "s3", "s3": "s3", "GCSFileSystem": "gs", "GcsFileSystem": "gs", "gcs": "gs", "gs": "gs"}
+_ENVIRONMENT = re.compile(r"(?<![a-z])(?:env|environment|stage)\}", re.IGNORECASE)
 _MODE = re.compile(r"[rwax][bt+]{0,2}")
 _COPIES = {"shutil.copy", "shutil.copy2", "shutil.copyfile", "shutil.move", "os.rename", "os.replace"}
 # Files of the tree that may turn out to name the data, and to be none themselves.
@@ -66,7 +67,7 @@ def rule(callee: Unknown, call: Call) -> Value:
         mode = call.get(1, "mode")
         writes = name in _JVM_WRITERS or name == "ExcelWriter" or (isinstance(mode, Text) and bool({*mode} & {*"wax"}))
         return _opened(callee, call, _on_file_system(call.as_text(given), callee), writes)
-    if name in _WHOLE_FILE or name in ("get_data", "getResourceAsStream", "fromResource"):
+    if name in _WHOLE_FILE or name in ("get_data", "resource_string", "getResourceAsStream", "fromResource"):
         path = call.as_text(call.args[-1] if call.args and callee.parent and callee.parent.name != "pathlib" else given)
         if "Resource" in name and path.lower().endswith((".json", ".xml")):  # What an application ships are settings.
             return content_of(Unknown(name, path_text=path), call) or callee.after(call)
@@ -105,10 +106,20 @@ def content_of(value: Value, call: Call) -> Text | None:
     path = opened and opened.path_text
     if not path or not (_NOT_DATA.search(path) or _MAY_NAME_DATA.search(path) or "sql" in path.lower()):
         return None
-    text = code_text(call.recorder, located(path, call), call.place)
+    text = code_text(call.recorder, for_production(located(path, call), call), call.place)
     if text is None and path.lower().endswith(".sql"):
         call.recorder.report(call.place, GapCode.INCLUDE_NOT_FOUND, f"{path.split('/')[-1]} is not among the files")
     return text
+
+
+def for_production(path: Text, call: Call) -> Text:
+    """`conf/{env}.yaml` is taken for `conf/prod.yaml`, if the tree has that."""
+    holes = call.recorder.holes
+    hole = next((word for word in holes.words_in(path) if _ENVIRONMENT.search(holes.restore(word))), None)
+    if hole is None or (start := path.find(hole)) < 0:
+        return path
+    paths = (path.substituted([(start, start + len(hole), word)]) for word in ("prod", "production", "prd"))
+    return next((found for found in paths if code_file(call.recorder, found, call.place)), path)
 
 
 def _on_file_system(path: Text, callee: Unknown) -> Text:

@@ -1,11 +1,10 @@
 """Gives values to the settings that code reads: from its settings files and templates."""
 
-import configparser
+import ast
 import posixpath
 import re
 import tomllib
 from collections import ChainMap
-from collections.abc import Iterator
 
 from lineage_pipeline.formats.code.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.code.python.frames.storage import read_from
@@ -15,13 +14,12 @@ from lineage_pipeline.formats.code.python.libraries.definitions import (
     located,
     note_definitions,
 )
-from lineage_pipeline.formats.code.python.libraries.files import content_of
+from lineage_pipeline.formats.code.python.libraries.files import content_of, for_production
 from lineage_pipeline.formats.code.python.values import (
     MISSING,
     Call,
     CompleteDict,
     CompleteList,
-    Thing,
     Unknown,
     Value,
     merged,
@@ -40,29 +38,21 @@ _CHARACTERS_FOR_A_STEP = 5
 _MANY_ENTRIES = 50
 _DOCUMENT_START = re.compile(r"^---[ \t]*$", re.MULTILINE)
 _LOADERS = {"load", "safe_load", "full_load", "loads", "unsafe_load"}
-# A section's header, or a key with its value, which goes on over the lines that are indented deeper.
-_INI_ENTRY = re.compile(
-    r"^(?P<indent>[ \t]*+)(?:\[(?P<section>.+)\]|(?P<key>[^\s#;=:][^=:\n]*+)[=:]"
-    r"(?P<value>.*+(?:\n(?:[ \t]*+(?:[#;].*+)?\n)*+(?P=indent)[ \t].*+)*+))",
-    re.MULTILINE,
-)
-_INI_COMMENT = re.compile(r"\n[ \t]*[#;].*")
+_DJANGO_SETTINGS = r"(?:^|/)settings(?:/(?:base|common|prod|production|__init__))?\.py$"
 _REFERENCE = r"\$\{([\w.]+)\}"
 
 
 def rule(callee: Unknown, call: Call) -> Value:
     name, path = callee.name, callee.path
-    if name.endswith("ConfigParser"):
-        return IniFile()
     if name in _LOADERS and path.startswith(("yaml.", "json.", "ruamel.", "omegaconf.", "simplejson.")):
         given = call.get(0, "stream", "fp")
         if name == "loads" and isinstance(given, CompleteDict | CompleteList):  # As a file has an Airflow Variable.
             return given
-        text = _file_at(given, call) if path.startswith("omegaconf.") else content_of(given, call)
+        text = file_at(given, call) if path.startswith("omegaconf.") else content_of(given, call)
         return settings_in(text, call, is_json="json." in path) if text is not None else MISSING
     if name in _LOADERS and path.startswith(("toml.", "tomllib.", "tomli.", "tomlkit.")):
         given = call.get(0)
-        text = _file_at(given, call) if name == "load" and isinstance(given, Text) else content_of(given, call)
+        text = file_at(given, call) if name == "load" and isinstance(given, Text) else content_of(given, call)
         return MISSING if text is None else _toml_document(text, call)
     if name in ("load_all", "safe_load_all") and (text := content_of(call.get(0), call)) is not None:
         documents = (settings_in(part, call) for part in yaml_documents(text))
@@ -73,7 +63,7 @@ def rule(callee: Unknown, call: Call) -> Value:
         return _rendered(template, call.get(0), call)
     if name == "render_template" and isinstance(template := call.get(0, "content"), Text) and callee.parent:
         # As an Airflow task does it, which has its params and macros at hand.
-        template = _file_at(template, call) if names_sql_file(template) else template
+        template = file_at(template, call) if names_sql_file(template) else template
         return _rendered(template, call.get(1, "context"), call, call.recorder.job.variables) if template else MISSING
     return MISSING
 
@@ -86,18 +76,30 @@ def attribute(value: Unknown, at: Call) -> Value:
     return value
 
 
+def of_django(value: Unknown, at: Call) -> Value:
+    """A string in the project's settings, where production's and the common ones agree. Else None."""
+    if value.parent is None or value.parent.path != "django.conf.settings" or classify(value.name) is Naming.SECRET:
+        return None
+    tree = at.recorder.tree
+    paths = [path for path in tree.matching(_DJANGO_SETTINGS) if f"\n{value.name} =" in f"\n{tree.text(path)}"]
+    name = ast.Name(value.name, lineno=1, col_offset=0, end_lineno=1, end_col_offset=0)
+    found = [at.machine.evaluate_in(path, [name], at) for path in paths]
+    is_agreed = found and all(isinstance(text, Text) and text == found[0] for text in found)
+    return found[0].weakened(CONSTANT_ELSEWHERE) if is_agreed else None
+
+
 def _catalog_entry(entry: Unknown | None, call: Call) -> Value:
     """The path that an Intake catalog gives for a source."""
     opened = entry.call_of("open_catalog") if entry else None
-    text = _file_at(opened.get(0), opened) if opened and opened.args else None
+    text = file_at(opened.get(0), opened) if opened and opened.args else None
     if entry is None or text is None:
         return None
     name = entry.called.get(0) if entry.name == "__getitem__" and entry.called else entry.name
     return dig(settings_in(text, call), "sources", str(name), "args", "urlpath")
 
 
-def _file_at(path: Value, call: Call) -> Text | None:
-    written = located(call.as_text(path), call)
+def file_at(path: Value, call: Call) -> Text | None:
+    written = for_production(located(call.as_text(path), call), call)
     found = code_file(call.recorder, written, call.place)
     return file_text(call.recorder, found) if found and not _is_of_other_code(written, found, call) else None
 
@@ -180,7 +182,7 @@ def _as_settings(root: Value, text: Text, call: Call) -> Value:
             return settings
         if isinstance(value, Text):
             value = _with_references(value, root, parent, call).weakened(CONSTANT_ELSEWHERE)
-            value.settings = _origin(text.whole_file, keys) if text.whole_file else frozenset()
+            value.settings = origin(text.whole_file, keys) if text.whole_file else frozenset()
         if isinstance(value, list):
             return CompleteList(as_setting(item, None, (*keys, index)) for index, item in enumerate(value))
         return value
@@ -188,7 +190,7 @@ def _as_settings(root: Value, text: Text, call: Call) -> Value:
     return as_setting(root)
 
 
-def _origin(file: str, keys: tuple[object, ...]) -> frozenset[str]:
+def origin(file: str, keys: tuple[object, ...]) -> frozenset[str]:
     """The file, and the job that a value is if it is SQL. A statement may be written as a list of its lines."""
     names = (keys, keys[:-1]) if keys[-1:] == (0,) else (keys,)
     return frozenset({file, *(f"{file}#{key_path(name)}" for name in names if name)})
@@ -211,7 +213,7 @@ def _template(callee: Unknown, call: Call) -> Text | None:
     if made := callee.call_of("Template", "from_string"):
         return content_of(made.get(0), call)
     named = callee.call_of("get_template")
-    return _file_at(named.get(0), call) if named else None
+    return file_at(named.get(0), call) if named else None
 
 
 def _rendered(template: Text, context: Value, call: Call, outer: dict[str, Value] | None = None) -> Value:
@@ -240,51 +242,3 @@ def template_variables(values: Value, call: Call, prefix: str = "") -> dict[str,
 def _as_variable(value: object) -> str:
     """A name keeps its place, where it can be edited. A template is trusted alike whatever fills it."""
     return Text(value, value.runs) if isinstance(value, Text) else str(value)
-
-
-class IniFile(Thing):
-    def __init__(self) -> None:
-        self._sections: dict[str, dict[str, Value]] = {}
-
-    def method(self, name: str, call: Call) -> Value:
-        if name in ("read", "read_file", "readfp"):
-            text = _file_at(call.get(0), call) if name == "read" else content_of(call.get(0), call)
-            return self._load(text, call) if text else Unknown(name)
-        if name == "get" and len(call.args) > 1:
-            section, key = (str(call.as_text(arg)) for arg in call.args[:2])
-            return self._sections.get(section, {}).get(key.lower(), Unknown(key, label=f"{section}_{key}"))
-        return Unknown(name)
-
-    def item(self, key: Value, at: Call) -> Value:
-        section = self._sections.get(at.as_text(key))
-        return (
-            {**section, **{name.upper(): value for name, value in section.items()}} if section else Unknown("section")
-        )
-
-    def _load(self, text: Text, call: Call) -> None:
-        parser = configparser.RawConfigParser(strict=False)
-        try:
-            parser.read_string(text)
-        except configparser.Error:
-            return
-        written = dict(_ini_values(text))
-        for section in parser.sections():
-            for key, value in parser.items(section):
-                place = (
-                    written.get((section, key)) or written.get((parser.default_section, key)) or Text("", call.place)
-                )
-                setting = (
-                    place.changed(value).weakened(CONSTANT_ELSEWHERE) if value.strip("'\"") else Unknown(key, label=key)
-                )
-                if isinstance(setting, Text) and text.whole_file:
-                    setting.settings = _origin(text.whole_file, (section, key))
-                call.machine.store(self._sections.setdefault(section, {}), key, setting)
-
-
-def _ini_values(text: Text) -> Iterator[tuple[tuple[str, str], Text]]:
-    """Where each value is written, by its section and key, which configparser does not tell."""
-    section = ""
-    for entry in _INI_ENTRY.finditer(text):
-        section = entry["section"] or section
-        if entry["key"]:
-            yield (section, entry["key"].strip().lower()), text.group(entry, "value").sub(_INI_COMMENT, lambda _: "")

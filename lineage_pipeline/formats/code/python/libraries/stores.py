@@ -26,13 +26,16 @@ _ANY_NAME = re.compile(r"(?:\w*_)?(?:collection|coll?|db|database)|element", re.
 
 @dataclass(frozen=True)
 class Named(Endpoint):
-    """A dataset of a store that has no SQL, such as an index."""
+    """A dataset of a store that has no SQL, such as an index. An argument may name its `database`."""
 
     scheme: str
     name: str
+    database: str = ""
 
     def values(self, callee: Unknown, call: Call) -> list[End | Value]:
         names = flattened([argument(call, self.name)]) or [Unknown("name")]
+        if isinstance(database := argument(call, self.database), Text):
+            names = [separated(".", [database, call.as_text(name)]) for name in names]
         return [call.transfers.channel(self.scheme, None, call.as_text(name).stripped("/")) for name in names]
 
 
@@ -137,7 +140,7 @@ def _arcpy(tools: str, toolbox: str, source: str, target: str) -> tuple[str, Tra
 
 _MONGO = r"^[^;]*(?:mongo|^motor\.|collection\b)"
 _OF_A_HOOK = r"MongoHook\.\w+ "
-_HOOK_COLLECTION = Named("mongodb", "0 mongo_collection")
+_HOOK_COLLECTION = Named("mongodb", "0 mongo_collection", "mongo_db")
 _MONGO_READS = "find_one count_documents"
 _MONGO_WRITES = "insert_one insert_many bulk_write delete_one delete_many"
 _MONGO_UPDATES = "update_one update_many replace_one find_one_and_update find_one_and_replace"

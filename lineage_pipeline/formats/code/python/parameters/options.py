@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from lineage_pipeline.formats.code.python.functions import Class, Function
 from lineage_pipeline.formats.code.python.parameters.inputs import NotGiven, inputs_of, overridable, unknown
-from lineage_pipeline.formats.code.python.values import Call, Unknown, Value, listed
+from lineage_pipeline.formats.code.python.values import Call, Unknown, Value, any_choice, listed
 from lineage_pipeline.sdk.files.usage import is_real_value
 from lineage_pipeline.sdk.redaction import Naming, classify
 from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text
@@ -32,7 +32,7 @@ class Option:
     """One with no `flags` is positional. It takes `count` words, or as many as `?`, `*` and `+` say.
 
     One that takes none is worth `const`. `kind` is the type that converts its words.
-    The environment `variable` stands in where it is not given.
+    The environment `variable` stands in where it is not given. With no default, it may be any of its `choices`.
     """
 
     name: str
@@ -44,6 +44,7 @@ class Option:
     is_required: bool = False
     kind: Value = None
     variable: str = ""
+    choices: Value = None
 
 
 @dataclass
@@ -68,7 +69,9 @@ class Parsed:
         name, default, received = option.name, option.default, inputs_of(call).received
         if self.line.is_example:
             value = overridable(name, default, call)
-            return self.given[name] if isinstance(value, Unknown) and name in self.given else value
+            if isinstance(value, Unknown) and name in self.given:
+                return self.given[name]
+            return (option.count == 1 and isinstance(value, Unknown) and any_choice(option.choices, call)) or value
         if name in self.given:
             return _converted(self.given[name], option, call)
         if option.variable and received and (variable := received.variable(option.variable)) is not None:

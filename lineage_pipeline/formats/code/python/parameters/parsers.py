@@ -148,6 +148,7 @@ def _declared(call: Call) -> list[Option]:
         get("required") is True or (not flags and count is None),
         get("type"),
         call.text(None, "env_var") or "",
+        get("choices"),
     )
     if action in _SWITCHES:
         option.count, option.const = 0, _SWITCHES[action]
