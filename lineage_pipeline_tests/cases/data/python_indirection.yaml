@@ -255,3 +255,28 @@
   reads: []
   writes: [owls]
   names: [postgres://default public.owls]
+
+- id: results-of-a-mapped-task-and-a-tables-schema
+  why: A mapped task gives a list with one result for each instance, and a table knows its schema.
+  dialect: postgres
+  files:
+    dag.py: |
+      from airflow.decorators import dag, task
+      from sqlalchemy import MetaData, Table
+
+      @task
+      def plan(name):
+          return {"name": f"old_{name}"}
+
+      @task
+      def clear(planned):
+          table = Table(planned["name"], MetaData(schema="cave"))
+          cursor.execute(f"DELETE FROM {table.schema}.{table.name}")
+
+      @dag
+      def night():
+          clear.expand(planned=plan.expand(name=["owls", "bats"]))
+
+      night()
+  reads: []
+  writes: [cave.old_owls, cave.old_bats]

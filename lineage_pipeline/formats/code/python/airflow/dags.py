@@ -107,12 +107,11 @@ class Decorated(Thing):
                     "expand" if call.kwargs else "expand_kwargs",
                 )
             )
-            result = merged(
-                [function.call(way.given(*way.args, **{**fixed, **way.kwargs, "**": None})) for way in ways], given
-            )
+            results = [function.call(way.given(*way.args, **{**fixed, **way.kwargs, "**": None})) for way in ways]
+            result = merged(results, given)
             if self.variant == "bash" and isinstance(result, Text):
                 run_command(result, given)
-            return result
+            return result if runs == [call] else results
 
         return Task(
             name, call.given(*call.args, **{**options.kwargs, "op_kwargs": dict(call.kwargs)}), work, is_numbered=True

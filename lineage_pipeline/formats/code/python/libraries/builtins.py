@@ -118,7 +118,7 @@ def _without_suffix(path: Text) -> Value:
 
 @_named("str")
 def _str(call: Call) -> Value:
-    if type(value := call.get(0)) is int or isinstance(value, Instance):
+    if type(value := call.get(0, "object")) is int or isinstance(value, Instance):
         return call.as_text(value)
     return value if isinstance(value, Text | Unknown | Either) else MISSING
 

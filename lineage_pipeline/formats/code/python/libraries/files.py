@@ -32,7 +32,7 @@ _WHOLE_FILE = {"read_text", "read_bytes", "readString", "readAllBytes", "readAll
 _NOT_DATA = re.compile(
     r"\.(?:sql|hql|ddl|graphql|gql|xslt?|xsd|avsc|proto|lock|sh|ya?ml|ini|cfg|conf|toml|env|properties|md|rst|html|j2|jinja2?|py|log|pem|key|png|jpe?g|gif|ico|ttf|svg|pdf|css|js)$|"
     r"(?:^|/)(?:dockerfile[\w.]*|makefile|license|readme|version|\.[\w-]+|logs?\.(?:json|txt))$|"
-    r"(?:credential|secret)[\w.-]*/[\w.-]+\.json$|(?:service[-_]?account|keyfile)[\w.-]*\.json$|"
+    r"(?:credential|secret)[\w.-]*/[\w.-]+\.(?:json|txt)$|(?:service[-_]?account|keyfile)[\w.-]*\.json$|"
     r"(?:config|settings?|credentials?|secrets?|schema|params|token)[\w.-]*\.json$|requirements[\w-]*\.txt$",
     re.IGNORECASE,
 )

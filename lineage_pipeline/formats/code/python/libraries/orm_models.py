@@ -89,12 +89,14 @@ def model_of(value: Unknown | None) -> Class | None:
 def name_asked_for(value: Unknown, at: Call) -> Text | None:
     """`Order._meta.db_table`, `Order.__table__.name`, or `orders.fullname` of a `Table`."""
     owner = value.parent
-    if value.name not in ("db_table", "name", "fullname", "__tablename__") or owner is None:
+    if value.name not in ("db_table", "name", "fullname", "schema", "__tablename__") or owner is None:
         return None
     is_table = owner.name in ("_meta", "__table__", "Table") or (value.name == "__tablename__" and model_of(owner))
     if not is_table or not (tables := tables_in([owner], at)):
         return None
     schema, name = tables[0].schema, tables[0].name
+    if value.name == "schema":
+        return schema
     return separated(".", [schema, name]) if schema and value.name == "fullname" else name
 
 

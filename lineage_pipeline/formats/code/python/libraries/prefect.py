@@ -26,7 +26,7 @@ def decorate(decorator: Unknown, function: Function, at: Call) -> Value:
 
 def _deployed_with(flow: Function, at: Call) -> list[dict[str, Value]]:
     """The parameters of each deployment and each of its schedules in a `prefect.yaml`, if any of them has some."""
-    found = []
+    found: list[dict[str, Value]] = []
     for path in at.recorder.tree.find("prefect.yaml"):
         text = file_text(at.recorder, path)
         if text is None or f":{flow.name}" not in text:
