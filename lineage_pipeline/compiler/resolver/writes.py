@@ -105,7 +105,7 @@ class Writes:
     def _write_dataset(self, write: Write, relation: Relation, table: FoundTable) -> Row:
         node = table.key.id
         self._findings.edge_to(EdgeKind.WRITES, table, write.target)
-        by_name = write.by_name or table.key.is_file
+        by_name = write.by_name or (table.key.is_file and table.definition.kind is not DatasetKind.TOPIC)
         row = self._assigned(relation.row, replace(write, by_name=by_name), table.definition, node)
         basis = table.basis if by_name or write.columns else table.basis.weakest(table.columns_basis)
         to = Destination(node, basis, _reaches_further(write, table))

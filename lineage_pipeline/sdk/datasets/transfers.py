@@ -19,7 +19,7 @@ from lineage_pipeline.core.plan.steps import Define, Mention, Mount, Run, Step
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.connections import UNKNOWN_CONNECTION
-from lineage_pipeline.sdk.datasets.onelake import in_onelake, lakehouse_table
+from lineage_pipeline.sdk.datasets.onelake import LakehouseNames, in_onelake, lakehouse_table
 from lineage_pipeline.sdk.files.paths import data_path
 from lineage_pipeline.sdk.frames.relational import Relational
 from lineage_pipeline.sdk.recording.recorder import Frame, Recorder
@@ -71,7 +71,8 @@ class Transfers:
     def file(self, path: Text) -> End:
         """A path or a URL. A name that is nothing but holes would join unrelated jobs, so it is none."""
         self.recorder.settings_used |= path.settings
-        path = in_onelake(self._behind_session_mount(path), self.recorder.lakehouse)
+        path = self._behind_session_mount(path)
+        path = in_onelake(path, self.recorder.lakehouse, self.recorder.shared(LakehouseNames), self.recorder.tree)
         if parts := lakehouse_table(path):
             return self.table(*parts, connection=Connection("spark"))
         if not re.search(r"[^\W_]", _HOLE_OR_SCHEME.sub("", path)) or _NO_PATH.search(path.strip()):

@@ -31,3 +31,15 @@
     - hive://default bay.boats
     - hive://default bay.fleet
     - mssql://default quay.dbo.boats
+
+- id: lakehouse-that-another-notebook-names
+  files:
+    land.Notebook/notebook-content.py: |
+      # Fabric notebook source
+      # META {"default_lakehouse": "7f3a", "default_lakehouse_name": "bay"}
+      spark.read.csv("s3://quay/nets").select("boat").write.saveAsTable("nets")
+    report.py: |
+      spark.read.load("abfss://11aa@onelake.dfs.fabric.microsoft.com/7f3a/Tables/dbo/nets").show()
+  reads: [quay/nets]
+  writes: [bay.nets]
+  names: [s3://quay nets, hive://default bay.nets]

@@ -202,3 +202,45 @@
   reads: [raw.nets]
   writes: [mart.boats]
   jobs: [boats.py#Boats.run reads raw.nets, boats.py#Boats.run writes mart.boats]
+
+- id: temporary-view-over-jdbc
+  dialect: spark
+  files:
+    load.sql: |
+      CREATE TEMPORARY VIEW nets USING jdbc OPTIONS (url 'jdbc:postgresql://quay/bay?password=Tr0ub4dor9x', dbtable 'raw.nets');
+      CREATE TABLE mart.boats AS SELECT boat FROM nets;
+  reads: [bay.raw.nets]
+  writes: [mart.boats]
+  names: [postgres://quay:5432 bay.raw.nets, hive://default mart.boats]
+  columns: [bay.raw.nets.boat -> mart.boats.boat]
+  absent: [Tr0ub4dor9x]
+
+- id: flink-tables-over-a-topic-and-jdbc
+  files:
+    load.sql: |
+      CREATE TABLE hauls (boat STRING) WITH ('connector' = 'kafka', 'topic' = 'nets');
+      CREATE TABLE fleet (boat STRING) WITH ('connector' = 'jdbc', 'url' = 'jdbc:mysql://quay/bay', 'table-name' = 'boats');
+      INSERT INTO fleet SELECT boat FROM hauls;
+    other.sql: |
+      CREATE TABLE hauls (boat STRING) WITH ('connector' = 'kafka', 'topic' = 'pots');
+      CREATE TEMPORARY TABLE alerts (vessel STRING) WITH ('connector' = 'upsert-kafka', 'topic' = 'late');
+      INSERT INTO alerts SELECT boat FROM hauls;
+  reads: [default/nets, default/pots]
+  writes: [bay.boats, default/late]
+  columns: [default/nets.boat -> bay.boats.boat, default/pots.boat -> default/late.vessel]
+
+- id: notebook-of-unit-tests
+  files:
+    tests/boats_test.py: |
+      # Databricks notebook source
+      # MAGIC %run ../boats
+      # COMMAND ----------
+      def test_count():
+          assert count("made.up") == 1
+    boats.py: |
+      # Databricks notebook source
+      def count(table):
+          return spark.table(table).count()
+      count("mart.boats")
+  reads: [mart.boats]
+  writes: []

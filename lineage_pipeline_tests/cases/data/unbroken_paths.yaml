@@ -55,7 +55,7 @@
   files: {a.sql: "CREATE SCHEMA s CREATE VIEW v AS SELECT a FROM t;"}, reads: [], writes: [], gaps: ["statement_unsupported a.sql:1"]}
 
 - {id: flink-connectors, kind: sql, why: A topic's rows come from elsewhere and generated rows from nowhere.,
-  files: {a.sql: "CREATE TABLE k (a STRING) WITH ('connector' = 'kafka', 'topic' = 't');\nCREATE TABLE g (a STRING) WITH ('connector' = 'datagen');"}, reads: [], writes: [], gaps: ["statement_unsupported a.sql:1"]}
+  files: {a.sql: "CREATE TABLE k (a STRING) WITH ('connector' = 'pulsar', 'topics' = 't');\nCREATE TABLE g (a STRING) WITH ('connector' = 'datagen');"}, reads: [], writes: [], gaps: ["statement_unsupported a.sql:1"]}
 
 - {id: function-named-like-a-built-in-one, kind: procedure, dialect: postgres, why: Only a call with its schema is followed. One that uses no table hides nothing.,
   files: {f.sql: "CREATE FUNCTION etl.get_path(k int) RETURNS text LANGUAGE sql AS $$ SELECT 1 $$;\nCREATE FUNCTION etl.last_day(k int) RETURNS date LANGUAGE sql AS $$ SELECT day FROM days WHERE id = k $$;", v.sql: "CREATE VIEW v AS SELECT etl.last_day(a) AS d FROM t;"},

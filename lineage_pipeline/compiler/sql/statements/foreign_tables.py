@@ -5,6 +5,7 @@ from urllib.parse import unquote
 
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.statements.arguments import option, pass_existence
+from lineage_pipeline.compiler.sql.statements.connectors import jdbc_table
 from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Tokens, find, keywords, split
 from lineage_pipeline.core.plan.query import Name
 from lineage_pipeline.core.plan.steps import DefineServer, ForeignServer, StandIn, Step
@@ -65,6 +66,8 @@ def stand_in_steps(name: Name, columns: list[Tokens], options: Tokens, reading: 
     """The step for a table whose `options`, after its columns, say that its rows are in another system."""
     if (at := find(options, "SERVER")) is not None:
         return [_foreign_table(name, columns, Cursor(options, at + 1), reading)]
+    if remote := jdbc_table(options, reading):
+        return [remote.stand_in(name)]
     if (at := find(options, "USING")) is not None and Cursor(options, at + 1).key in _PROXY_FORMATS:
         return [StandIn(name.line, name)]
     if find(options, "STORED", "BY") is not None and not any("iceberg" in token.text.lower() for token in options):

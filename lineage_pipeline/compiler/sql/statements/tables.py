@@ -8,6 +8,7 @@ from lineage_pipeline.compiler.sql.boundaries import opens_cte
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.statements.arguments import description, option, pass_existence
 from lineage_pipeline.compiler.sql.statements.columns import is_constraint, is_generated, read_column, split_columns
+from lineage_pipeline.compiler.sql.statements.connectors import jdbc_table, kafka_topic
 from lineage_pipeline.compiler.sql.statements.constraints import constraint_steps, layout_steps
 from lineage_pipeline.compiler.sql.statements.foreign_tables import stand_in_steps, virtual_table_steps
 from lineage_pipeline.compiler.sql.statements.generated_columns import formula_steps
@@ -28,7 +29,7 @@ from lineage_pipeline.core.plan.query import (
     Write,
     WriteMode,
 )
-from lineage_pipeline.core.plan.steps import Adopt, Define, Run, Step
+from lineage_pipeline.core.plan.steps import Adopt, Define, Redirect, Run, Step
 
 _TEMPORARY = frozenset({"TEMP", "TEMPORARY", "VOLATILE"})
 _AFTER_QUERY = frozenset({"DATA", "NO", "CHECK", "READ", "CASCADED", "LOCAL", "SCHEMA"})
@@ -56,6 +57,11 @@ def create_table(cursor: Cursor, reading: Reading, kind: DatasetKind, modifiers:
     is_named_so = name.parts[-1].startswith("#") or name.parts[0] in ("pg_temp", "_SESSION")
     step = replace(step, temporary=is_named_so or (bool(modifiers & _TEMPORARY) and not lasts), session_rows=lasts)
     reading.file.is_pipeline |= bool(modifiers & {"LIVE", "STREAMING"})
+    if step.temporary and start == len(rest) and (remote := jdbc_table(after_columns, reading)):
+        return [remote.read_by(step)]
+    if start == len(rest) and (topic := kafka_topic(after_columns, reading, line)):
+        described = replace(step, name=topic, kind=DatasetKind.TOPIC, temporary=False, documented=True)
+        return [described, Redirect(line, name, topic)]
     ties = _ties(step, name, definitions, after_columns, reading)
     if "VIRTUAL" in modifiers and find(after_columns, "USING") is not None:
         ties += virtual_table_steps(name, after_columns, reading)

@@ -1,5 +1,6 @@
 """Jupyter, Databricks, Fabric and Snowflake notebooks. The cells share one state, in the order in which they stand."""
 
+import posixpath
 import re
 from contextlib import suppress
 from functools import lru_cache
@@ -14,6 +15,7 @@ from lineage_pipeline.formats.code.python.functions import loaded
 from lineage_pipeline.formats.code.python.parameters.environment import passed_on
 from lineage_pipeline.formats.code.python.program import Program
 from lineage_pipeline.formats.code.python.source import python_source
+from lineage_pipeline.formats.code.python.testing import is_test
 from lineage_pipeline.sdk.connections import in_schema, parse_connection
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.datasets.queries import SqlRunner, is_statement
@@ -21,7 +23,7 @@ from lineage_pipeline.sdk.datasets.transfers import Transfers
 from lineage_pipeline.sdk.files.binding import run_script
 from lineage_pipeline.sdk.files.jobs import find_job
 from lineage_pipeline.sdk.files.paths import code_file, match_basis
-from lineage_pipeline.sdk.model import Connection, GapCode, Unparsable
+from lineage_pipeline.sdk.model import A_TEST, Connection, GapCode, Unparsable
 from lineage_pipeline.sdk.parameters import Parameters
 from lineage_pipeline.sdk.plans import Define, FileFacts, Name, Note, Select, Star, WriteMode
 from lineage_pipeline.sdk.recording.recorder import Recorder
@@ -55,6 +57,8 @@ def read(text: str, context: Context) -> FileFacts:
         notebook = read_notebook(text, context.path)
     except Unparsable as error:
         return FileFacts(notes=(Note(error.line, GapCode.SYNTAX_ERROR, str(error)),))
+    if _is_test(notebook):
+        return FileFacts(unread=A_TEST)
     _follow(context.recorder, notebook)
     return context.recorder.facts()
 
@@ -62,7 +66,14 @@ def read(text: str, context: Context) -> FileFacts:
 def follow(recorder: Recorder) -> None:
     """A notebook that does not parse has that gap by itself."""
     with suppress(Unparsable):
-        _follow(recorder, _parsed(str(recorder.text), recorder.tree.path))
+        if not _is_test(notebook := _parsed(str(recorder.text), recorder.tree.path)):
+            _follow(recorder, notebook)
+
+
+def _is_test(notebook: Notebook) -> bool:
+    """By the rules for a Python file of its name."""
+    code = "\n".join(line for cell in notebook.cells if cell.language in _PYTHON for line in cell.lines)
+    return is_test(code, f"{posixpath.splitext(notebook.path)[0]}.py")
 
 
 def _follow(recorder: Recorder, notebook: Notebook) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from lineage_pipeline.formats.code.python.source import parsed
-from lineage_pipeline.sdk.datasets.onelake import Lakehouse
+from lineage_pipeline.sdk.datasets.onelake import Lakehouse, default_lakehouse
 from lineage_pipeline.sdk.datasets.queries import is_sql
 from lineage_pipeline.sdk.documents import dig, entries, load_json, text_at, texts
 from lineage_pipeline.sdk.recording.quoted import Quoted
@@ -85,8 +85,7 @@ def read_notebook(text: str, path: str) -> Notebook:
     """Raises `Unparsable`."""
     notebook = _from_json(text, path) if path.lower().endswith((".ipynb", ".json")) else _from_script(text, path)
     if _OF_FABRIC.search(text):
-        name, key = (re.search(rf'"default_lakehouse{ending}": *"([\w-]+)"', text) for ending in ("_name", ""))
-        notebook.lakehouse = Lakehouse(name[1] if name else "", key[1] if key else "")
+        notebook.lakehouse = default_lakehouse(text)
         notebook.platform = notebook.platform or "spark"
     parts = (part for cell in notebook.cells for part in _split_at_magic(cell))
     cells = [cell for cell in parts if any(map(str.strip, cell.lines))]

@@ -1,5 +1,6 @@
 """Evaluates the methods of lists and dicts, under their Python, Java and Scala names. Tuples and sets are lists."""
 
+import re
 from dataclasses import dataclass
 
 from lineage_pipeline.formats.code.python.optionals import Absent
@@ -25,6 +26,7 @@ from lineage_pipeline.sdk.templating import may_cut
 from lineage_pipeline.sdk.text import Text, joined
 
 MOST_ELEMENTS = 5_000
+_TO_MAP = re.compile(r"Map$|^(?:grouping|partitioning)By")
 _UNCHANGED = {
     "copy",
     "stream",
@@ -102,6 +104,8 @@ def _production_among(mapping: dict[Value, Value]) -> Value:
 def method(owner: Value, name: str, call: Call) -> Value:
     if name == "toMap" and isinstance(owner, list) and (pairs := as_dict(owner)):
         return pairs
+    if name == "collect" and isinstance(collector := call.get(0), Unknown) and _TO_MAP.search(collector.name):
+        return Unknown("map", frames=frames_in([owner]))
     if name in _UNCHANGED and isinstance(owner, list | dict):
         return CompleteList(owner) if isinstance(owner, CompleteList) else owner.copy()
     if isinstance(owner, dict):
