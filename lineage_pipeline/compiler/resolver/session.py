@@ -33,7 +33,7 @@ from lineage_pipeline.core.plan.steps import Body, OnConnection
 
 ALIASED = Basis(Confidence.INFERRED, NameRule.ALIAS.reason)
 FILLED = Basis(Confidence.INFERRED, NameRule.PLACEHOLDER.reason, interpolated=True)
-EXAMPLE = Basis(Confidence.SPECULATIVE, "the name is that of the usage example in the header", interpolated=True)
+EXAMPLE = Basis(Confidence.SPECULATIVE, "the name is from a usage example or from nearby settings", interpolated=True)
 REDIRECTED = Basis(Confidence.INFERRED, "the name is a synonym or a stage")
 
 _TEMPORARY_SCHEMAS = {"pg_temp", "_session", "session", "global_temp"}

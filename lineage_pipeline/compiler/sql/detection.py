@@ -46,6 +46,7 @@ _MARKS = (
         _STRONG,
     ),
     (r"select as (?:struct|value)|\[offset\(|timestamp_(?:sub|trunc)\(|generate_date_array", "bigquery", _STRONG),
+    (r"#legacysql|#standardsql|table_date_range\(", "bigquery", 3 * _STRONG),
     (r"\* except ?\(", "bigquery databricks spark clickhouse", _WEAK),
     (r"unnest ?\(", "bigquery postgres trino duckdb", _WEAK),
     (r"`\w+", f"mysql bigquery {_SPARKS} clickhouse sqlite", _WEAK),

@@ -8,7 +8,7 @@ from msgspec import Raw, json
 
 from lineage_pipeline.compiler.identity.engines import GENERIC
 from lineage_pipeline.compiler.identity.usual_values import is_plain_name, usual_value_key
-from lineage_pipeline.compiler.sql.client_variables import VariableUses, usage_examples
+from lineage_pipeline.compiler.sql.client_variables import VariableUses, last_part_of, usage_examples
 from lineage_pipeline.compiler.sql.dialects import dialect_named
 from lineage_pipeline.compiler.sql.draft import Draft
 from lineage_pipeline.compiler.sql.literals.edits import readable
@@ -45,11 +45,16 @@ def extract_sql(text: str, options: ReadOptions) -> FileFacts:
 
 
 def read_sql(
-    text: str, options: ReadOptions, load: Load = load_nothing, defaults: Mapping[str, str] | None = None
+    text: str,
+    options: ReadOptions,
+    load: Load = load_nothing,
+    defaults: Mapping[str, str] | None = None,
+    likely: Mapping[str, str] | None = None,
 ) -> tuple[FileFacts, list[SeenStatement]]:
     """Also gives the statements that were met: those of a template, once for each way to render it.
 
     `defaults` are the values that its project gives placeholders. They fill names only, and the settings win over them.
+    `likely` values count like those of a usage example, which wins over them.
     """
     dialect, holes, secrets = dialect_named(options.dialect), Holes(), secrets_of_file(text)
     forward = SourceText.written(text).sub(_UNDO, lambda undo: "\n" * undo[0].count("\n"))
@@ -63,6 +68,8 @@ def read_sql(
     file, script = FileState(dialect, holes, values, set(expansion.notes)), Draft()
     file.other_parsers = dialect_named(GENERIC).parsers if options.dialect_detected else ()
     file.tables_only = options.outline
+    guesses = [Fill(1, name, str(value), last_part_of(value), True) for name, value in (likely or {}).items()]
+    file.context += guesses
     arms = []
     with quiet_sqlglot():
         for rendering in expansion.renderings:
@@ -71,7 +78,7 @@ def read_sql(
             arms.append(tuple(_with_target(steps, options.target, reading)))
     script.steps = list(arms[0]) if len(arms) == 1 else [Choose(1, tuple(arms))]
     if expansion.is_template:
-        script.steps[:0] = usage_examples(forward, dialect)
+        script.steps[:0] = [*guesses, *usage_examples(forward, dialect)]
     # A plain script has been gone through already.
     kept = reading.marked.without_data() if reading.marked.text == text else template_without_data(text, dialect)
     shown = readable(tags_without(kept, file.data))

@@ -16,6 +16,8 @@ _SQLPLUS_OPTIONS = (
     "serveroutput|define|def|echo|feedback|feed|verify|ver|heading|head|linesize|lines|pagesize|pages|timing|time|"
     "termout|term|trimspool|trims|sqlblanklines|scan|escape|long|colsep|autocommit|markup|wrap|newpage"
 )
+# What follows the name of a PL/SQL variable, which may be called `var` or `host`.
+_DECLARATION = r"[ \t]+(?:constant|n?varchar2?|number|date|char|(?:pls_)?integer|boolean|clob|[\w.$#]+%\w+)\b.*;"
 # Whole lines that are for the client. Those in _BETWEEN count only where a statement could start.
 _ANYWHERE = {
     ScriptClient.SQLCMD: r"(?P<batch>go\b(?:[ \t]+\d+)?[ \t;]*(?=--|/\*|$))|"
@@ -25,7 +27,7 @@ _ANYWHERE = {
 _BETWEEN = {
     ScriptClient.SQLPLUS: rf"@.*|(?:set[ \t]+(?:{_SQLPLUS_OPTIONS})|prompt|pro|rem|remark|spool|whenever|show|sho|"
     r"define|def|undefine|connect|conn|disconnect|column|col|accept|variable|var|host|start|clear|pause|desc)"
-    r"\b(?![ \t]*(?:[:(]|\.\w)).*",
+    rf"\b(?![ \t]*(?:[:(]|\.\w)|{_DECLARATION}).*",
     ScriptClient.MYSQL: r"(?:delimiter|source)[ \t]+[^\s=:].*",
     ScriptClient.DOTS: r"\.[a-z].*",
     ScriptClient.SNOWSQL: r"![a-z].*",
@@ -213,6 +215,7 @@ def _token_pattern(dialect: Dialect, delimiter: str) -> re.Pattern[str]:
     if dialect.bracket_names:
         quoted.append(r"\[(?:[^\]\n]++|\]\])*+\]")
     if family == "bigquery":
+        quoted.append(r"\[[\w-]+:\w+\.[\w$]+\]|(?i:(?<=from )|(?<=join ))\[[\w.-]+\.\w+\]")  # Tables of legacy SQL
         strings[:0] = [r"[rRbB]{0,2}'''(?:[^\\]|\\.)*?'''", r'[rRbB]{0,2}"""(?:[^\\]|\\.)*?"""']
         strings.append(rf"[rRbB]{{1,2}}(?:{_string_body(chr(39), True)}|{_string_body(chr(34), True)})")
     elif family == "oracle":

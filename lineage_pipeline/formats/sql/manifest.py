@@ -12,12 +12,16 @@ _SQL_SUFFIXES = (
 )  # fmt: skip
 
 _NEEDS_OTHER_FILES = re.compile(r"""\{%[-+]?\s*(?:include|import|from)\s+['"]|\$[({]\w""")
+_PLACE_TO_FILL = re.compile(
+    r"""[{@&:][\s."]*+\w*?(?i:schema|database|dataset|catalog|project|owner|db)\w*+[\s}"]*+\."""
+)
 _NOTEBOOK = re.compile(r"-- [\w ]+ notebook source")
 
 
 def _is_composed(head: str) -> bool:
     """In a notebook, `${name}` is a widget, and in an export of APEX it is JavaScript."""
-    return _NEEDS_OTHER_FILES.search(head) is not None and not _NOTEBOOK.match(head) and "\nwwv_flow_" not in head
+    needs_others = _NEEDS_OTHER_FILES.search(head) is not None or _PLACE_TO_FILL.search(head) is not None
+    return needs_others and not _NOTEBOOK.match(head) and "\nwwv_flow_" not in head
 
 
 FORMATS = (

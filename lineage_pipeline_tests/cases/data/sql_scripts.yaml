@@ -349,3 +349,91 @@
   reads: [settings]
   writes: ["birds_{site}"]
   gaps: [dynamic_sql a.sql:2, template_hole a.sql:2]
+
+- id: variable-named-like-a-command-of-sqlplus
+  kind: procedure
+  dialect: oracle
+  files:
+    a.sql: |
+      CREATE PACKAGE BODY rings AS
+      PROCEDURE idle IS
+        var varchar2(100);
+        host birds.ring%TYPE;
+      BEGIN NULL; END;
+      PROCEDURE sort_birds IS BEGIN INSERT INTO waders (ring) SELECT ring FROM birds; END;
+      END;
+  reads: [birds]
+  writes: [waders]
+  jobs: [a.sql#RINGS.SORT_BIRDS reads birds, a.sql#RINGS.SORT_BIRDS writes waders]
+
+- id: legacy-sql-of-bigquery
+  kind: sql
+  files:
+    a.sql: |
+      #legacySQL
+      SELECT b.ring FROM [marsh-lab:field.birds] b JOIN [field.kinds] k ON b.kind = k.code
+  reads: [marsh-lab.field.birds, field.kinds]
+  writes: []
+  dialects: {a.sql: bigquery}
+
+- id: statements-that-a-procedure-is-handed
+  kind: procedure
+  dialect: oracle
+  why: A routine that logs only keeps the text, and a sentence is no statement.
+  files:
+    a.sql: |
+      CREATE PROCEDURE run_step(text VARCHAR2) IS BEGIN EXECUTE IMMEDIATE text; END;
+      /
+      CREATE PROCEDURE log_step(text VARCHAR2) IS BEGIN NULL; END;
+      /
+      DECLARE statement VARCHAR2(200) := 'INSERT INTO gulls (ring) SELECT ring FROM birds';
+      BEGIN
+        run_step('INSERT INTO waders (ring) SELECT ring FROM birds');
+        run_step(statement);
+        run_step('Update the list of rumours');
+        log_step('DELETE FROM rumours WHERE old = 1');
+      END;
+  reads: [birds]
+  writes: [waders, gulls]
+  confidence: {writes waders: speculative}
+  gaps: [dynamic_sql a.sql:1]
+
+- id: statements-in-javascript
+  kind: procedure
+  dialect: snowflake
+  files:
+    a.sql: |
+      CREATE PROCEDURE sort_birds(KIND VARCHAR) RETURNS VARCHAR LANGUAGE JAVASCRIPT AS $$
+        // It's run "nightly".
+        var first = `INSERT INTO mart.waders (ring)
+          SELECT ring FROM raw.birds WHERE kind = '${KIND}'`;
+        var second = "INSERT INTO mart.gulls (ring) " + "SELECT ring ";
+        second += "FROM raw.birds WHERE kind = '" + KIND + "'";
+        snowflake.execute({sqlText: first});
+        snowflake.execute({sqlText: second});
+        return "Select from the list";
+      $$;
+  reads: [raw.birds]
+  writes: [mart.waders, mart.gulls]
+  columns: [raw.birds.ring -> mart.waders.ring, raw.birds.ring -> mart.gulls.ring]
+  lines: {reads raw.birds: "a.sql:4", writes mart.gulls: "a.sql:5"}
+  gaps: [language_unsupported a.sql:1]
+
+- id: placeholders-that-nearby-settings-give
+  kind: sql
+  dialect: postgres
+  why: Settings for development and those of another project do not count, nor values that disagree.
+  files:
+    birds/conf/live.yml: "variables:\n  raw_schema: landing\n  suffix: \"\"\n  mart_schema: mart\n"
+    birds/conf/other.cfg: "[names]\nraw_schema = landing\nmart_schema = shop\n"
+    birds/conf/dev.yml: "raw_schema: sandbox\n"
+    nests/config.yml: "raw_schema: nesting\n"
+    birds/sql/a.sql: |
+      INSERT INTO {{ mart_schema }}.waders (ring) SELECT ring FROM {{ raw_schema }}.birds{{ suffix }};
+      CALL {{ raw_schema }}.clear();
+    birds/sql/b.sql: |
+      CREATE PROCEDURE {{ raw_schema }}.clear() LANGUAGE sql AS $$ DELETE FROM {{ raw_schema }}.birds $$;
+  reads: [landing.birds]
+  writes: ["{mart_schema}.waders", landing.birds]
+  confidence: {reads landing.birds: speculative}
+  gaps: [template_hole birds/sql/a.sql:1]

@@ -28,6 +28,11 @@ _SQL_WORD = re.compile(
     r"\b(?:select|insert|update|delete|merge|from|join|into|where|set|and|or|on|as|by|exec|execute|table|union|case|end)\b",
     re.IGNORECASE,
 )
+_STATEMENT = re.compile(
+    r"\s*(?:(?:insert|merge)\s+into|delete\s+from|update\s+\S+\s+set|(?:create|alter|drop|truncate)\s+(?:\w+\s+){0,3}"
+    r"(?:table|view)|with\s+\w+\s+as|select\s.*\bfrom)\b",
+    re.IGNORECASE | re.DOTALL,
+)
 _SQL_MARK = re.compile(r"""^\s|\s$|[\n'"()\[\],=;#%]|^[.@]|\.$""")
 _FORMAT_SLOT = re.compile(r"%(?:(\d+)\$)?-?\d*([sILditT%])")
 
@@ -111,6 +116,14 @@ class BuiltSql:
                 held = self._variables.get(name_of(token), ()) if token.is_name else self._term([token])
                 names = (piece for piece in _pieces(held) if TABLE_NAME.fullmatch(NAME_QUOTES.sub("", piece.text)))
                 self._passed_names.update(piece.token.start for piece in names if piece.token)
+
+    def run_if_statement(self, value: Items) -> None:
+        """For a value that a cursor may fetch or a routine be handed, to run it."""
+        first = value[0]
+        if isinstance(first, Token) and (first.kind is Kind.STRING or name_of(first) in self._variables):
+            rope = self._variables.get(name_of(first), ()) if first.is_name else self._term([first])
+            if _STATEMENT.match("".join(piece.text for piece in _pieces(rope)[:3])):
+                self.run(value)
 
     def could_be_sql(self, token_start: int, edit: Edit, text: str) -> bool:
         """Whether an edit might take out a part of a statement. Branches can make the joined text wrong."""

@@ -9,7 +9,7 @@ from lineage_pipeline.compiler.sql.literals.built_sql import BuiltSql
 from lineage_pipeline.compiler.sql.literals.clauses import Holds, KeywordClause, clauses
 from lineage_pipeline.compiler.sql.literals.edits import Edit
 from lineage_pipeline.compiler.sql.literals.expressions import SHORT_NUMBER, ExpressionMasker, Hide
-from lineage_pipeline.compiler.sql.literals.names import STARTS_AS_SQL, NamingClauses
+from lineage_pipeline.compiler.sql.literals.names import NamingClauses
 from lineage_pipeline.compiler.sql.literals.nesting import (
     Group,
     Items,
@@ -144,8 +144,7 @@ class StatementMasker:
             and not any(clause.keyword == "INSERT" for clause in found[max(at - 2, 0) : at])
         ):
             for value, _ in outputs:
-                if _starts_as_statement(value):  # A cursor may fetch it, to run it.
-                    self.built.run(value)
+                self.built.run_if_statement(value)
         # DuckDB and Hive can have the FROM first.
         is_fed = found[at].keyword == "RETURNING" or (self._family in ("duckdb", "spark") and _has_from_first(found))
         return read_outputs(outputs, targets, self.expressions, is_row=not (has_table or is_fed))
@@ -309,6 +308,8 @@ class StatementMasker:
             self._pass_arguments(items)
         self.expressions.read(items)
         self.expressions.hide(items)
+        for argument in arguments if name and position < 0 else ():
+            self.built.run_if_statement(argument[2:] if argument[2:] and argument[1].key in ("=", "=>") else argument)
         if position >= 0:
             for argument in arguments[position : position + (2 if keyword != "CALL" else 1)]:
                 self.built.run(argument[2:] if key_at(argument, 1) in ("=", "=>") else argument)
@@ -342,13 +343,6 @@ def _called(call: Items) -> tuple[str, Sequence[Items]]:
 def _is_a_call(items: Items) -> bool:
     name_end = end_of_name(items)
     return 0 < name_end == len(items) - 1 and key_at(items, name_end) == "("
-
-
-def _starts_as_statement(value: Items) -> bool:
-    first = value[0]
-    return (
-        isinstance(first, Token) and first.kind is Kind.STRING and bool(STARTS_AS_SQL.match(first.text.lstrip("Nn'")))
-    )
 
 
 def _is_name(token: Token) -> bool:

@@ -7,6 +7,7 @@ from lineage_pipeline.compiler.sql.boundaries import TSQL_STARTERS
 from lineage_pipeline.compiler.sql.folding import fold
 from lineage_pipeline.compiler.sql.procedural.bindings import Binding
 from lineage_pipeline.compiler.sql.procedural.dynamic import Receiver, execute, returned, run_texts
+from lineage_pipeline.compiler.sql.procedural.likely_sql import handed_statements
 from lineage_pipeline.compiler.sql.procedural.passed_names import passed_names
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.statements.queries import insert_into, item_of
@@ -59,7 +60,7 @@ def call(cursor: Cursor, reading: Reading) -> list[Step]:
     if cursor.key == "INTO":
         reading.not_followed(cursor.token.line, "the value that a procedure returns")
     passes = (PassNames(line, invocation, names) for names in passed_names(name, arguments, reading))
-    return [*passes, Invoke(line, invocation)]
+    return [*handed_statements(name, arguments, reading), *passes, Invoke(line, invocation)]
 
 
 def names_passed_by_query(tokens: Tokens, reading: Reading) -> list[Step]:
@@ -160,6 +161,7 @@ def _tsql_exec(cursor: Cursor, reading: Reading, receiver: Receiver) -> list[Ste
         return []
     invocation = Call(name, _lowered(arguments, reading))
     return [
+        *handed_statements(name, arguments, reading),
         *(PassNames(line, invocation, names) for names in passed_names(name, arguments, reading)),
         Invoke(line, invocation) if receiver is returned else receiver(line, CallRows(invocation, f"EXEC {procedure}")),
     ]

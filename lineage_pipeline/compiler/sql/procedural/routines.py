@@ -11,6 +11,7 @@ from lineage_pipeline.compiler.sql.draft import Draft
 from lineage_pipeline.compiler.sql.lowering.built_ins import built_in_functions
 from lineage_pipeline.compiler.sql.procedural.bindings import copied
 from lineage_pipeline.compiler.sql.procedural.blocks import TIMINGS, begin, end
+from lineage_pipeline.compiler.sql.procedural.likely_sql import statements_in_code
 from lineage_pipeline.compiler.sql.procedural.variables import declaration, table_variable
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.statements.arguments import pass_existence
@@ -180,6 +181,7 @@ def _callable(
         ):
             cursor.until()
             draft.signature = replace(signature, opaque=True)
+            draft.steps += statements_in_code(string, reading) if string else ()
             if not is_function or _language(options).startswith("PL"):
                 reading.note(GapCode.LANGUAGE_UNSUPPORTED, name.line, f"{draft.symbol} is not written in SQL")
         elif string:

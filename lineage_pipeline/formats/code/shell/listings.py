@@ -11,8 +11,8 @@ from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text, joined, separate
 
 CODE_FILE = re.compile(r"\.(?:sql|hql|q|ddl|bteq|tmpl|tpl|ctl)$", re.IGNORECASE)
 _WILDCARD = re.compile(r"[*?\[]")
-_LIST_OF_TABLES = re.compile(r"(?:table|tbl|view|schema)[\w.-]*(?<!\.log)$", re.IGNORECASE)
-_NAMES = re.compile(r"[A-Za-z_][\w.$]*(?:[ \t,|:;]+[\w.$]+)*")
+_LIST_OF_TABLES = re.compile(r"(?:table|tbl|view|schema|run_?(?:list|order)|scripts)[\w.-]*(?<!\.log)$", re.IGNORECASE)
+_NAMES = re.compile(r"[A-Za-z_][\w.$]*(?:[ \t,|:;]+[\w.$]+)*|[\w./-]+\.sql")
 _MOST_NUMBERS = 64
 _MOST_LINES = 500
 
@@ -38,7 +38,7 @@ def numbers(first: Text, last: str) -> list[Text]:
 
 
 def listed_tables(recorder: Recorder, path: Text) -> Text | None:
-    """The lines of a file such as `tables.txt`. Any other file may hold data, which must not become names."""
+    """The lines of a file such as `tables.txt` or `runlist.txt`. Any other file may hold data."""
     if not _LIST_OF_TABLES.search(posixpath.basename(path)) or (text := code_text(recorder, path, path.place)) is None:
         return None
     lines = [line.stripped() for line in text.lines() if line.strip() and not line.startswith("#")]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from lineage_pipeline.formats.sql.nearby_settings import nearby_values
 from lineage_pipeline.formats.sql.placeholders import project_placeholders
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.files.templates import Templates
@@ -32,7 +33,8 @@ def read_composed(text: str, context: Context) -> FileFacts:
     if _is_pgtap(text):
         return FileFacts(unread=A_TEST)
     load, defaults = Templates(context.path, context.tree).load, project_placeholders(text, context.tree)
-    return replace(read_sql(text, context.options, load, defaults)[0], read_as="sql")
+    facts, _ = read_sql(text, context.options, load, defaults, nearby_values(text, context.tree))
+    return replace(facts, read_as="sql")
 
 
 def _is_pgtap(text: str) -> bool:

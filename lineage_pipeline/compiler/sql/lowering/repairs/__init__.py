@@ -64,6 +64,7 @@ _BY_FAMILY: dict[str, dict[str, tuple[Repair, ...]]] = {
     },
     "bigquery": {
         ".": (common.method_of_value,),
+        **dict.fromkeys(("FROM", "JOIN", ","), (common.legacy_table,)),
         **dict.fromkeys(("APPENDS", "CHANGES"), (common.changes_of,)),
         **dict.fromkeys(PIPED_STARS, (common.pipe_operator,)),
     },

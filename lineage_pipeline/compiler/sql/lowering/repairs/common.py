@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from lineage_pipeline.compiler.sql.tokens import Cursor, Token, Tokens, keywords, split, words
+from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Token, Tokens, keywords, split, words
 
 WRITES = ("INSERT", "UPDATE", "DELETE", "MERGE")
 PIPED_STARS = {"DROP": "EXCEPT", "SET": "REPLACE", "RENAME": "RENAME"}
@@ -60,6 +60,14 @@ def in_a_table(cursor: Cursor) -> Tokens | None:
         return None
     word, *table = (cursor.take() for _ in range(length + 1))
     return [word, *words("( SELECT * FROM", word.line), *table, *words(")", table[-1].line)]
+
+
+def legacy_table(cursor: Cursor) -> Tokens | None:
+    """BigQuery's `FROM [project:dataset.table]`."""
+    if cursor.peek().kind is not Kind.QUOTED or not cursor.peek().text.startswith("["):
+        return None
+    word, table = cursor.take(), cursor.take()
+    return [word, replace(table, text=f"`{table.text[1:-1].replace(':', '.')}`")]
 
 
 def portion(cursor: Cursor) -> Tokens | None:
