@@ -46,7 +46,6 @@ LANGUAGES = _by_name(
     {
         "C shell": ".csh",
         "PowerShell": ".ps1 .psm1",
-        "Windows batch": ".bat .cmd",
         "R": ".r .rmd .qmd",
         "SAS": ".sas .egp",
         "Kotlin": ".kt .kts",

@@ -40,6 +40,12 @@ FORMATS = (
         packages=("lineage_pipeline.formats.code.shell", _SYNTAX_TREES),
     ),
     Format(
+        name="batch",
+        read="lineage_pipeline.formats.code.batch:read",
+        suffixes=(".bat", ".cmd"),
+        read_called="lineage_pipeline.formats.code.batch:follow",
+    ),
+    Format(
         name="jvm",
         read="lineage_pipeline.formats.code.jvm:read",
         precision=1.0,

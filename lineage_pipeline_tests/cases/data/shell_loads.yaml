@@ -211,3 +211,36 @@
       }
   reads: []
   writes: [kinds]
+
+- id: windows-batch-file
+  kind: shell
+  why: Variables have no letter case, a comment runs nothing, and a block may be a loop's.
+  files:
+    db/load.bat: |
+      @echo off
+      REM sqlcmd -Q "DELETE FROM rumours"
+      set Server=marsh\lab
+      set "OPTIONS=-S %SERVER% -d field"
+      set /p SITE=Which site (it's asked)?
+      if not "%1"=="" (
+        sqlcmd %OPTIONS% -i "%~dp0sql\waders.sql" > nul
+      ) else (
+        echo Nothing's given (yet)
+      )
+      for %%t in (birds, kinds) do (
+        bcp field.dbo.%%t out C:\out\%%t.csv ^
+          -S %server% -c
+      )
+      if exist go.flag sqlcmd %OPTIONS% -Q "DELETE FROM dbo.tags WHERE price < 5"
+      call "%~dp0more.cmd" nests
+    db/more.cmd: |
+      sqlcmd -S marsh\lab -d field -Q "TRUNCATE TABLE dbo.%1"
+    db/checks.bat: |
+      FOR /R checks %%F IN (*.sql) DO CALL sqlcmd.exe -i "%%F"
+    db/checks/daily/rings.sql: SELECT ring FROM field.dbo.birds;
+    db/sql/waders.sql: INSERT INTO dbo.waders (ring) SELECT ring FROM dbo.birds;
+  reads: [field.dbo.birds, field.dbo.kinds]
+  writes: [field.dbo.waders, field.dbo.tags, field.dbo.nests, "C:/out/birds.csv", "C:/out/kinds.csv"]
+  executes: [db/load.bat -> db/sql/waders.sql, db/load.bat -> db/more.cmd, db/checks.bat -> db/checks/daily/rings.sql]
+  lines: {writes field.dbo.tags: "db/load.bat:15"}
+  gaps: [star_unresolved db/load.bat:12]

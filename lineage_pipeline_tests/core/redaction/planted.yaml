@@ -414,6 +414,14 @@ shell:
             - run: psql -U § -c "insert into s.notes (a) values ('§')" && ./other.sh §
   shown: [status = 'paid', staging.notes, "aws s3 cp /in/a.csv s3://landing/a.csv --sse-c-key ***"]
 
+batch:
+  files:
+    load.bat: |
+      REM §
+      set PASSWORD=§
+      sqlcmd -S db -U loader -P § -Q "INSERT INTO s.notes (a, b) VALUES ('§', ¤)"
+      sqlplus loader/§@db @missing.sql
+
 settings:
   files:
     jobs.yaml: |

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from lineage_pipeline.formats.code.python.functions import Class, Function, Instance
 from lineage_pipeline.formats.code.python.jvm_objects import JvmObject
 from lineage_pipeline.formats.code.python.values import Call, Value, options_of
-from lineage_pipeline.sdk.datasets.queries import SqlRunner, is_statement
+from lineage_pipeline.sdk.datasets.queries import SqlRunner, is_statement, was_run
 from lineage_pipeline.sdk.model import Basis, Confidence, GapCode
 from lineage_pipeline.sdk.recording.recorder import Recorder
 from lineage_pipeline.sdk.text import Text
@@ -30,7 +30,7 @@ def report_unless_run(statements: Iterable[Text], class_name: str, call: Call) -
     own = [text for text in statements if text.place.file == recorder.tree.path and _FILLS_A_TABLE.search(text)]
 
     def report() -> None:
-        if not all(_was_run(text, recorder) for text in own):
+        if not all(was_run(text, recorder) for text in own):
             with recorder.recording(job):
                 recorder.report(call.place, GapCode.DYNAMIC_SQL, f"SQL is handed to {class_name}, which may run it")
 
@@ -58,12 +58,7 @@ def report_class_sql(variables: Iterable[Value], at: Call) -> None:
 
 def _is_unrun(text: Text, recorder: Recorder) -> bool:
     is_own = text.place.file == recorder.tree.path
-    return is_own and " " in text and is_statement(text) and not _was_run(text, recorder)
-
-
-def _was_run(text: Text, recorder: Recorder) -> bool:
-    place = text.place
-    return not recorder.sql_lines.isdisjoint(range(place.line, max(place.line, place.end_line) + 1))
+    return is_own and " " in text and is_statement(text) and not was_run(text, recorder)
 
 
 def _strings(values: Iterable[Value], seen: set[int], depth: int = 0) -> Iterator[Text]:

@@ -14,7 +14,7 @@ from lineage_pipeline.sdk.model import Connection, GapCode, Unparsable
 from lineage_pipeline.sdk.recording.recorder import EmbeddedCode
 from lineage_pipeline.sdk.text import Text
 
-SCRIPT = re.compile(r"\.(?:sh|bash|ksh|py|ipynb|r|pl|rb|js|scala|sql|jcl)$", re.IGNORECASE)
+SCRIPT = re.compile(r"\.(?:sh|bash|ksh|bat|cmd|py|ipynb|r|pl|rb|js|scala|sql|jcl)$", re.IGNORECASE)
 _MOVES_DATA = re.compile(r"(?i)(?:read|write|query|execute)[\w.]*\(")
 _SPARK_SWITCHES = ("--verbose", "-v", "--supervise")
 _DATAPROC_OPTIONS = (

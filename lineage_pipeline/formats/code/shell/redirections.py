@@ -15,7 +15,7 @@ from lineage_pipeline.formats.code.syntax_trees import code_children, text_of
 from lineage_pipeline.sdk.files.paths import DATA_FILE
 from lineage_pipeline.sdk.text import Text, separated
 
-_NO_DATA = re.compile(r"^/dev/|^\d$|\.(?:log|out|err)$")
+_NO_DATA = re.compile(r"^/dev/|^(?i:nul)$|^\d$|\.(?:log|out|err)$")
 # `<bucket>` is for a person to fill in, though it parses as two redirections.
 _PLACEHOLDER = re.compile(r"<\w[\w -]*(?<=\w)>")
 
