@@ -38,9 +38,9 @@ def expression_without_data(
     return _without_data(str(code), _IN_PYTHON if is_python else _IN_OTHERS, names, is_data)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=16_384)
 def _without_data(code: str, pattern: re.Pattern[str], names: frozenset[str], is_data: bool) -> str:
-    """A loop or a helper comes by the same expression many times."""
+    """A loop, a helper or a second caller comes by the same expression many times."""
     return readable(edited(code, _edits(code, pattern, names, (), is_data=is_data)))
 
 
