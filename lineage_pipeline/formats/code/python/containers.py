@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from lineage_pipeline.formats.code.python.environments import Environment, environment_of
 from lineage_pipeline.formats.code.python.optionals import Absent
-from lineage_pipeline.formats.code.python.parameters.environment_files import Environment, environment_of
 from lineage_pipeline.formats.code.python.values import (
     MOST_ALTERNATIVES,
     Call,

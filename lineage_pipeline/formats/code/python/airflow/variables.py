@@ -9,14 +9,12 @@ import re
 from dataclasses import dataclass, field
 from functools import partial
 
+from lineage_pipeline.formats.code.python.environments import Environment, environment_of, words_in
 from lineage_pipeline.formats.code.python.libraries.settings import settings_in, template_variables
 from lineage_pipeline.formats.code.python.parameters.environment_files import (
     ENVIRONMENT_FILE,
     NOT_REAL,
-    Environment,
     assignments_in,
-    environment_of,
-    words_in,
 )
 from lineage_pipeline.formats.code.python.parameters.inputs import is_placeholder, overridable, unknown
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value

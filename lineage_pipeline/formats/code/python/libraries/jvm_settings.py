@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from lineage_pipeline.formats.code.python.environments import Environment, environment_of
 from lineage_pipeline.formats.code.python.jvm_objects import JvmObject
 from lineage_pipeline.formats.code.python.libraries import jvm_io
 from lineage_pipeline.formats.code.python.libraries.files import content_of
 from lineage_pipeline.formats.code.python.libraries.injected import DECLARED, declared
 from lineage_pipeline.formats.code.python.libraries.settings import yaml_documents
 from lineage_pipeline.formats.code.python.optionals import method_of_present
-from lineage_pipeline.formats.code.python.parameters.environment_files import Environment, environment_of
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value, merged_cases
 from lineage_pipeline.sdk.datasets.queries import code_text, file_text
 from lineage_pipeline.sdk.documents import load_yaml

@@ -2,8 +2,8 @@
 
 import posixpath
 import re
-from enum import IntEnum
 
+from lineage_pipeline.formats.code.python.environments import Environment, environment_of, words_in
 from lineage_pipeline.formats.code.python.parameters.inputs import is_placeholder
 from lineage_pipeline.formats.code.python.values import Call
 from lineage_pipeline.sdk.datasets.queries import file_text
@@ -22,31 +22,6 @@ _NAMES_DATA = re.compile(
     r"(?:^|_)(?:BUCKET|CONTAINER|DIR|DIRECTORY|FOLDER|PATH|PREFIX|FILE|FILENAME|TABLE|SCHEMA|DATASET|TOPIC|QUEUE|INDEX|"
     r"COLLECTION|CONFIG)S?(?:_|$)"
 )
-
-
-class Environment(IntEnum):
-    """In the order in which they are preferred."""
-
-    PRODUCTION = 0
-    UNSTATED = 1
-    STAGING = 2
-    DEVELOPMENT = 3
-
-
-_ENVIRONMENT_WORDS = {
-    **dict.fromkeys(("prod", "production", "prd", "live"), Environment.PRODUCTION),
-    **dict.fromkeys(("staging", "stage", "stg", "preprod", "uat", "qa", "acc"), Environment.STAGING),
-    **dict.fromkeys(("dev", "develop", "development", "local", "sandbox"), Environment.DEVELOPMENT),
-}
-
-
-def words_in(path: str) -> list[str]:
-    return re.findall("[a-z]+", path.lower())
-
-
-def environment_of(path: str) -> Environment:
-    stated = (_ENVIRONMENT_WORDS[word] for word in reversed(words_in(path)) if word in _ENVIRONMENT_WORDS)
-    return next(stated, Environment.UNSTATED)
 
 
 def assignments_in(text: Text) -> dict[str, Text]:
