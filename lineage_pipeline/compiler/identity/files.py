@@ -20,7 +20,7 @@ _NO_BUCKETS = ("", "storage", "upload", "download")  # These start the paths of 
 _WITHOUT_HOST = re.compile(r"(file|hdfs):(/(?!/).*)", re.IGNORECASE | re.DOTALL)
 _ON_DBFS = re.compile(r"(?i:dbfs:)/*(.*)|/dbfs/(.*)|/((?:FileStore|databricks-datasets)/.*)", re.DOTALL)
 _KINDS_BY_SCHEME = {
-    **dict.fromkeys(("mongodb", "dynamodb", "elasticsearch", "gsheets", "socrata"), DatasetKind.TABLE),
+    **dict.fromkeys(("mongodb", "cassandra", "dynamodb", "elasticsearch", "gsheets", "socrata"), DatasetKind.TABLE),
     **dict.fromkeys(("kafka", "pubsub", "kinesis", "sns", "pulsar", "eventhub"), DatasetKind.TOPIC),
     **dict.fromkeys(("sqs", "amqp", "mq", "jms", "servicebus", "tdq", "tsq"), DatasetKind.QUEUE),
 }

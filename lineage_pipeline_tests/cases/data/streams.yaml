@@ -112,3 +112,16 @@
   reads: [nets]
   writes: [boats]
   names: [jms://default nets, amqp://default boats]
+
+- id: cassandra-table-from-a-wrapped-config
+  files:
+    src/main/resources/application.conf: |
+      bay.keyspace = "harbour"
+    src/main/scala/Load.scala: |
+      object Load extends App {
+        val settings = Map("keyspace" -> AppConf.getConfig("bay.keyspace"), "table" -> "nets")
+        spark.read.format("org.apache.spark.sql.cassandra").options(settings).load().show()
+      }
+  reads: [harbour.nets]
+  writes: []
+  names: [cassandra://default harbour.nets]

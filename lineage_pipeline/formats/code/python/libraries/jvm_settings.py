@@ -81,16 +81,29 @@ def rule(callee: Unknown, call: Call) -> Value:
         return SettingsSection({"": _typesafe(call.get(0), call)})
     if _PURECONFIG.search(callee.path):
         return _pureconfig(callee, call)
-    if name in _TYPESAFE_GETTERS and "typesafe.config" in call.source.text and _asks_for_setting(callee, call):
-        return SettingsSection({"": _typesafe(None, call)}).method(name, call)
+    if _asks_for_setting(callee, call):
+        return SettingsSection({"": _application_settings(call)}).method(name, call)
     return jvm_io.rule(callee, call)
 
 
 def _asks_for_setting(callee: Unknown, call: Call) -> bool:
-    """A `Config` that the code is handed is taken for the application's. A row has a `getString` too."""
+    """A `Config` that the code is handed, or a library's wrapper of it, is taken for the application's."""
     owner, key = callee.parent, call.get(0)
-    is_config = owner is not None and not owner.called and "conf" in f"{owner.name} {owner.label}".lower()
-    return is_config and isinstance(key, Text)
+    if callee.name not in _TYPESAFE_GETTERS or owner is None or owner.called or not isinstance(key, Text):
+        return False
+    return "conf" in f"{owner.name} {owner.label}".lower() and ("." in key or "typesafe.config" in call.source.text)
+
+
+@dataclass
+class _ApplicationSettings:
+    values: Settings | None = None
+
+
+def _application_settings(call: Call) -> Settings:
+    state = call.machine.state(_ApplicationSettings)
+    if state.values is None:
+        state.values = _typesafe(None, call)
+    return state.values
 
 
 def _pureconfig(callee: Unknown, call: Call) -> Value:

@@ -17,6 +17,7 @@ from lineage_pipeline.sdk.text import Text, separated
 _NAMED_STORES = {
     "mongo": ("mongodb", ("database", "collection")),
     "elasticsearch|opensearch|^es$": ("elasticsearch", ("resource",)),
+    "cassandra": ("cassandra", ("keyspace", "table")),
     "dynamodb": ("dynamodb", ("tablename",)),
     "kinesis": ("kinesis", ("streamname",)),
 }
@@ -102,7 +103,7 @@ def external_ends(options: Options, call: Call) -> list[End] | None:
             call.transfers.channel("kafka", broker if isinstance(broker, Text) else None, call.as_text(name).stripped())
             for name in names
         ]
-    if named := _in_other_store(kind, options, call):
+    if named := _in_other_store("cassandra" if "keyspace" in options else kind, options, call):
         return [named]
     if _OTHER_STORE.search(kind):
         reason = f"what Spark moves through {kind} is not followed"
@@ -118,7 +119,7 @@ def external_ends(options: Options, call: Call) -> list[End] | None:
     if name is None:
         return None
     table = call.as_text(name)
-    container = None if "." in table else options.get("keyspace") or options.get("dataset")
+    container = None if "." in table else options.get("dataset")
     return [call.transfers.table(container and call.as_text(container), table, connection=remote(options))]
 
 

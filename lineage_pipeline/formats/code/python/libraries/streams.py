@@ -12,7 +12,7 @@ from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, 
 from lineage_pipeline.sdk.datasets.queries import SqlRunner
 from lineage_pipeline.sdk.datasets.transfers import End
 from lineage_pipeline.sdk.model import Connection, GapCode
-from lineage_pipeline.sdk.text import Text
+from lineage_pipeline.sdk.text import Text, separated
 
 
 @dataclass(frozen=True)
@@ -29,9 +29,15 @@ class _Connector:
     dialect: str | None = None
 
 
+class _CassandraTable(Endpoint):
+    def values(self, callee: Unknown, call: Call) -> list[End | Value]:
+        name = separated(".", [call.as_text(part) for part in call.args[:2]])
+        return [call.transfers.channel("cassandra", None, name)]
+
+
 _TOPIC, _TOPICS, _PUBSUB = Channel("kafka", "0"), Channel("kafka", "*"), Channel("pubsub", "0")
 _FILE, _JOB_FILE = FileEndpoint("0"), FileEndpoint("1")
-_BIGQUERY, _IN_KEYSPACE = TableEndpoint("0", "bigquery"), TableEndpoint("0,1")
+_BIGQUERY, _IN_KEYSPACE = TableEndpoint("0", "bigquery"), _CassandraTable()
 _HADOOP_FILES = r"(?:\b(?:fs|hdfs)|fileSystem|getFileSystem)\.\w+ "
 _FILE_IO = r"\b(?:Text|Avro|Parquet|File|TFRecord|Xml|Csv|Json)IO\."
 
