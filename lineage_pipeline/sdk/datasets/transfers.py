@@ -19,9 +19,9 @@ from lineage_pipeline.core.plan.steps import Define, Mention, Mount, Run, Step
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.connections import UNKNOWN_CONNECTION
-from lineage_pipeline.sdk.datasets.onelake import LakehouseNames, in_onelake, lakehouse_table
 from lineage_pipeline.sdk.files.paths import data_path
 from lineage_pipeline.sdk.frames.relational import Relational
+from lineage_pipeline.sdk.onelake import LakehouseNames, in_onelake, lakehouse_table
 from lineage_pipeline.sdk.recording.recorder import Frame, Recorder
 from lineage_pipeline.sdk.text import Text, joined, separated, span_of, used_at
 

@@ -35,7 +35,7 @@ from lineage_pipeline.core.plan.twins import statements_in
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.text.span import Span
 from lineage_pipeline.sdk.connections import BiServer, InSchema
-from lineage_pipeline.sdk.datasets.onelake import Lakehouse
+from lineage_pipeline.sdk.onelake import Lakehouse
 from lineage_pipeline.sdk.parameters import Received
 from lineage_pipeline.sdk.recording.builder import FactsBuilder, UnitHeader
 from lineage_pipeline.sdk.recording.views import SPARK_DIALECTS, SessionViews

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from lineage_pipeline.formats.code.python.source import parsed
-from lineage_pipeline.sdk.datasets.onelake import Lakehouse, default_lakehouse
 from lineage_pipeline.sdk.datasets.queries import is_sql
 from lineage_pipeline.sdk.documents import dig, entries, load_json, text_at, texts
+from lineage_pipeline.sdk.onelake import Lakehouse, default_lakehouse
 from lineage_pipeline.sdk.recording.quoted import Quoted
 from lineage_pipeline.sdk.redaction import languages
 from lineage_pipeline.sdk.text import Text, separated

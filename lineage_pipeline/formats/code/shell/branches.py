@@ -22,7 +22,9 @@ class Undecided(list[Text]):
 def united(before: Variables, outcomes: Sequence[Variables]) -> Variables:
     """An arm that leaves a variable unknown takes the others' value, as after `[ -z "$X" ] && X=default`."""
     result, ways = dict(before), [Variables() for _ in outcomes]
-    for name in dict.fromkeys(name for outcome in outcomes for name in outcome):
+    touched = {name for outcome in outcomes for name, words in outcome.items() if words is not before.get(name)}
+    touched.update(*(before.keys() - outcome.keys() for outcome in outcomes))
+    for name in sorted(touched):
         left = [outcome.get(name, []) for outcome in outcomes]
         known = {
             id(words) if isinstance(words, Undecided) else tuple(words): words for words in left if _is_known(words)
