@@ -3,12 +3,14 @@
 import atexit
 import gc
 import sys
-from collections.abc import Sequence
-from typing import Annotated
+from collections.abc import Callable, Sequence
+from itertools import chain
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
-from lineage_pipeline.cli import graphs, questions, sources, statement, sweeps, workspace
+from lineage_pipeline.cli import graphs, questions, sources, statement, sweeps, upkeep, workspace
 from lineage_pipeline.cli.analyze import analyze
 from lineage_pipeline.cli.exit_codes import ExitCode
 from lineage_pipeline.cli.installation import doctor, vendor
@@ -19,31 +21,49 @@ from lineage_pipeline.core.model.errors import LineageError, SettingsError
 from lineage_pipeline.core.workers.collector import collecting_seldom
 from lineage_pipeline.version import VERSION
 
+_COMMANDS_BY_TASK: dict[str, Sequence[Callable[..., object] | typer.Typer]] = {
+    "Scan": (analyze, statement.sql),
+    "Explore": (
+        *(questions.search, questions.show, questions.upstream, questions.downstream),
+        *(questions.producers, trace, questions.stats),
+    ),
+    "Make a change": (questions.impact, questions.references, graphs.diff),
+    "Keep an estate in order": (upkeep.gaps, upkeep.unused, upkeep.rebuild, questions.pii, questions.check),
+    "Share the graph": (graphs.export, graphs.import_, validate, questions.mcp),
+    "Set up a workspace": (workspace.init, sources.source, sources.scope, sweeps.budget),
+    "Run a workspace": (
+        *(workspace.sweep, workspace.ui, sweeps.status, sweeps.history),
+        *(sweeps.queue, sweeps.cancel, sweeps.usage),
+    ),
+    "Check the installation": (doctor, vendor),
+}
+
+
+def _name_of(command: Callable[..., object] | typer.Typer) -> str:
+    return str(command.info.name) if isinstance(command, typer.Typer) else command.__name__.rstrip("_")
+
+
+class _GroupedByTask(TyperGroup):
+    def format_commands(self, ctx: object, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for task, commands in _COMMANDS_BY_TASK.items():
+            helps = {name: self.commands[name].get_short_help_str(limit=200) for name in map(_name_of, commands)}
+            with formatter.section(task):
+                formatter.write_dl([(name.ljust(width), text) for name, text in helps.items()])
+
+
 app = typer.Typer(
+    cls=_GroupedByTask,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
-for command in (
-    *(analyze, statement.sql, workspace.init, workspace.sweep, workspace.ui, sources.scope),
-    *(questions.impact, questions.upstream, questions.downstream, questions.show, questions.stats, questions.producers),
-    *(
-        questions.references,
-        trace,
-        questions.pii,
-        questions.check,
-        questions.search,
-        questions.mcp,
-        graphs.diff,
-        graphs.export,
-    ),
-    *(sweeps.status, sweeps.history, sweeps.queue, sweeps.cancel, sweeps.usage, validate, doctor, vendor),
-):
-    app.command()(command)
-app.command("import")(graphs.import_)
-app.add_typer(sources.source, name="source")
-app.add_typer(sweeps.budget, name="budget")
+for command in chain.from_iterable(_COMMANDS_BY_TASK.values()):
+    if isinstance(command, typer.Typer):
+        app.add_typer(command)
+    else:
+        app.command(_name_of(command))(command)
 
 
 @app.callback(invoke_without_command=True)

@@ -17,6 +17,12 @@ Name = Annotated[str, Argument(metavar="NAME", help="A column or a table: any ta
 Offset = Annotated[int, Option(metavar="N", min=0, help="The rows to pass over, for a later page.")]
 RulesFile = Annotated[Path | None, Option("--rules", metavar="FILE", help="Your own rules for personal data.")]
 Globs = list[str] | None
+IgnoredGaps = Annotated[
+    Globs, Option(metavar="GLOB", help="You have checked these files, so their gaps hide nothing. May be repeated.")
+]
+Baseline = Annotated[
+    Path | None, Option(metavar="FILE", help="The accepted gaps, from `lineage gaps --write-baseline`.")
+]
 
 
 def impact(
@@ -28,16 +34,16 @@ def impact(
     as_json: AsJson = False,
 ) -> None:
     """Show what breaks if a column or a table changes."""
-    with _opened(graph) as queries:
-        _print(queries.impact(name, change, limit, offset), readable.impact, as_json)
+    with opened(graph) as queries:
+        print_answer(queries.impact(name, change, limit, offset), readable.impact, as_json)
 
 
 def references(
     name: Name, graph: GraphDir = None, limit: Limit = 1000, offset: Offset = 0, as_json: AsJson = False
 ) -> None:
     """List every place that names a column or a table."""
-    with _opened(graph) as queries:
-        _print(queries.references(name, limit, offset), readable.references, as_json)
+    with opened(graph) as queries:
+        print_answer(queries.references(name, limit, offset), readable.references, as_json)
 
 
 def _walk(direction: str, summary: str) -> Callable[..., None]:
@@ -59,11 +65,11 @@ def _walk(direction: str, summary: str) -> Callable[..., None]:
         offset: Offset = 0,
         as_json: AsJson = False,
     ) -> None:
-        with _opened(graph) as queries:
+        with opened(graph) as queries:
             answer = getattr(queries, direction)(
                 name, depth, edge_type or (), min_confidence, direct_only, limit, offset
             )
-        _print(answer, readable.tree, as_json)
+        print_answer(answer, readable.tree, as_json)
 
     command.__name__, command.__doc__ = direction, summary
     return command
@@ -79,13 +85,13 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Show one node, with its columns, neighbours and code."""
-    with _opened(graph) as queries:
-        _print(queries.show(name), readable.node, as_json)
+    with opened(graph) as queries:
+        print_answer(queries.show(name), readable.node, as_json)
 
 
 def stats(graph: GraphDir = None, as_json: AsJson = False) -> None:
     """Count what the graph holds."""
-    with _opened(graph) as queries:
+    with opened(graph) as queries:
         answers.show(queries.stats(), as_json=as_json)
 
 
@@ -104,9 +110,9 @@ def producers(
     as_json: AsJson = False,
 ) -> None:
     """Show the jobs that write some tables, and what runs them."""
-    with _opened(graph) as queries:
+    with opened(graph) as queries:
         answer = queries.producers(names or (), prefix, max_nodes, compact, not no_orchestrators, offset)
-    _print(answer, readable.producers, as_json)
+    print_answer(answer, readable.producers, as_json)
 
 
 def pii(
@@ -116,6 +122,9 @@ def pii(
     declared_only: Annotated[
         bool, Option("--declared-only", help="Leave out what column names merely suggest.")
     ] = False,
+    category: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Only this kind, such as email or phone. May be repeated.")
+    ] = None,
     rules: RulesFile = None,
     graph: GraphDir = None,
     limit: Limit = 1000,
@@ -123,8 +132,9 @@ def pii(
     as_json: AsJson = False,
 ) -> None:
     """Show where personal data is, and how it got there."""
-    with _opened(graph) as queries:
-        _print(queries.pii(subject, not declared_only, limit, offset, rules=rules), readable.pii, as_json)
+    with opened(graph) as queries:
+        answer = queries.pii(subject, not declared_only, limit, offset, category or (), rules=rules)
+    print_answer(answer, readable.pii, as_json)
 
 
 def check(
@@ -144,20 +154,18 @@ def check(
     runtime: Annotated[
         bool, Option("--runtime", help="Runs show no edge that we missed, and every pipeline emits some.")
     ] = False,
-    ignore_gaps: Annotated[
-        Globs, Option(metavar="GLOB", help="You have checked these files, so their gaps hide nothing. May be repeated.")
-    ] = None,
+    ignore_gaps: IgnoredGaps = None,
     rules: RulesFile = None,
     graph: GraphDir = None,
     as_json: AsJson = False,
 ) -> int:
     """Check the graph against your rules. Exit with 3 if it breaks one, or if what was not read could."""
     globs = require_owner or (), forbid_pii or ()
-    with _opened(graph) as queries:
+    with opened(graph) as queries:
         answer = queries.check(
             require_lineage, max_gaps, *globs, with_suggestions, runtime, ignore_gaps or (), rules=rules
         )
-    _print(answer, readable.check, as_json)
+    print_answer(answer, readable.check, as_json)
     return ExitCode.DONE if answer["passed"] else ExitCode.CHECK_FAILED
 
 
@@ -171,8 +179,8 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Search names, columns, descriptions and code."""
-    with _opened(graph) as queries:
-        _print(queries.search(" ".join(words), kind, limit, offset, repair=repair), readable.search, as_json)
+    with opened(graph) as queries:
+        print_answer(queries.search(" ".join(words), kind, limit, offset, repair=repair), readable.search, as_json)
 
 
 def mcp(
@@ -193,13 +201,13 @@ def mcp(
     build_server(graph or output_dir_here(), Path.cwd() if allow_actions else None).run()
 
 
-def _opened(graph: Path | None) -> "Queries":
+def opened(graph: Path | None) -> "Queries":
     from lineage_pipeline.graph.query.queries import open_graph
 
     return open_graph(graph or output_dir_here())
 
 
-def _print(answer: dict[str, Any], for_people: Callable[[dict[str, Any]], None], as_json: bool) -> None:
+def print_answer(answer: dict[str, Any], for_people: Callable[[dict[str, Any]], None], as_json: bool) -> None:
     if as_json:
         answers.show(answer, as_json=True)
     else:

@@ -12,7 +12,9 @@ from lineage_pipeline.cli.terminal import complain, say
 from lineage_pipeline.cli.workspace import workspace_here
 from lineage_pipeline.core.model.sweeps import ScopeMode
 
-source = typer.Typer(help="Edit the sources of lineage.yaml. Its comments are kept.", rich_markup_mode=None)
+source = typer.Typer(
+    name="source", help="Edit the sources of lineage.yaml. Its comments are kept.", rich_markup_mode=None
+)
 
 Branch = Annotated[str | None, Option(metavar="NAME", help="The Git branch. Default: the remote's own.")]
 Dialect = Annotated[str | None, Option(metavar="NAME", help="The SQL dialect.")]
@@ -62,11 +64,29 @@ def update(
     dialect: Dialect = None,
     connection: Connection = None,
     owner: Owner = None,
+    kind: Annotated[str | None, Option("--type", metavar="TYPE", help="Its type.")] = None,
+    config: Annotated[str | None, Option(metavar="FILE", help="Settings for a tree that you cannot write to.")] = None,
+    aliases: Annotated[str | None, Option(metavar="FILE", help="Its aliases.")] = None,
+    select: Annotated[list[str] | None, Option(metavar="NAME", help="What a connector reads. May be repeated.")] = None,
+    warehouse: Annotated[str | None, Option(metavar="NAME", help="Where a connector's queries run.")] = None,
+    history_days: Annotated[str | None, Option(metavar="N", help="The days of query history to read.")] = None,
+    scanner: Annotated[str | None, Option(metavar="NAME", help="A custom source's scanner.")] = None,
+    others: Annotated[
+        list[str] | None,
+        Option("--set", metavar="KEY=VALUE", help="Any key, with a YAML value: budget.seconds=600. May be repeated."),
+    ] = None,
 ) -> None:
     """Change a source's keys. An empty value removes one."""
+    from lineage_pipeline.core.config.editing import Document, parse_assignment
     from lineage_pipeline.workspace.registry import update_source
 
-    keys = {"path": path, "url": url, "branch": branch, "dialect": dialect, "connection": connection, "owner": owner}
+    keys: Document = {"type": kind, "path": path, "url": url, "branch": branch, "dialect": dialect, "owner": owner}
+    keys |= {"connection": connection, "config": config, "aliases": aliases, "scanner": scanner, "warehouse": warehouse}
+    keys["select"] = select and ([*filter(None, select)] or "")
+    days = [] if history_days is None else [f"history_days={history_days}"]
+    keys |= map(parse_assignment, [*days, *(others or ())])
+    if all(value is None for value in keys.values()):
+        raise BadParameter("give a key to change.")
     update_source(workspace_here(), name, keys)
     say(f"Updated {name}")
 

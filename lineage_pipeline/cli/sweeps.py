@@ -10,7 +10,7 @@ from lineage_pipeline.cli.flags import AsJson, Limit
 from lineage_pipeline.cli.terminal import say
 from lineage_pipeline.cli.workspace import workspace_here
 
-budget = typer.Typer(rich_markup_mode=None)
+budget = typer.Typer(name="budget", rich_markup_mode=None)
 
 AnySource = Annotated[str | None, Argument(metavar="[SOURCE]", help="Default: all sources.")]
 _OUTCOME = ("source", "ended_at", "origin", "status", "stop_reason", "spend", "queue_remaining", "scope", "sweep_id")

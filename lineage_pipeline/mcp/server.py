@@ -19,7 +19,21 @@ from lineage_pipeline.mcp.actions import Actions
 from lineage_pipeline.stages.driver.statement import analyze_sql as analyze
 from lineage_pipeline.version import VERSION
 
-_QUERIES = ("impact", "references", "upstream", "downstream", "show", "stats", "producers", "pii", "check", "search")
+_QUERIES = (
+    "impact",
+    "references",
+    "upstream",
+    "downstream",
+    "show",
+    "stats",
+    "producers",
+    "pii",
+    "check",
+    "search",
+    "unused",
+    "rebuild",
+    "gaps",
+)
 _INSTRUCTIONS = (
     "Column lineage read from source code. Names may be any unambiguous tail, such as orders.amount. "
     "An answer's `gaps` and `namesakes` say what could hide more, and `next_offset` gives its next page. "

@@ -59,7 +59,7 @@ def add_sources(
 def update_source(workspace: Workspace, name: str, keys: Document) -> None:
     """An empty value removes its key."""
     workspace.source(name)
-    given = {key: value or None for key, value in keys.items() if value is not None}
+    given = {key: None if value == "" else value for key, value in keys.items() if value is not None}
     edit_workspace(workspace.file, vocabulary(), lambda document: set_keys(document["sources"][name], given))
 
 

@@ -1,6 +1,7 @@
 import sqlite3
 from contextlib import closing
 
+from lineage_pipeline.workspace.registry import workspace_in
 from lineage_pipeline_tests.trees import commit_tree, write_tree
 
 COMMENTED = """\
@@ -58,3 +59,26 @@ def test_edits_keep_comments(operator):
     operator.run("source", "remove", "one")
     assert path.read_text().endswith("  # The second.\n  two: {type: folder, path: two}\n")
     assert path.read_text().startswith("# The estate.\n")
+
+
+def test_update_sets_any_key(operator):
+    path = write_tree(operator.folder, {"lineage.yaml": COMMENTED}) / "lineage.yaml"
+    links = "links=[{job: a.py, runs: {script: b.py}}]"
+    assert (
+        operator.run("source", "update", "two", "--set=budget.seconds=600", "--set", links, "--config=c.yaml").code == 0
+    )
+    source = workspace_in(operator.folder).source("two")
+    assert (source.budget.seconds, len(source.settings.links), source.settings.config.name) == (600, 1, "c.yaml")
+    for wrong in "colour=red", "budget.seconds=soon", "path.below=1", "links=[", "owner", "history_days=3":
+        assert operator.run("source", "update", "two", "--set", wrong).code == 64
+    assert operator.run("source", "update", "two", "--set=budget.seconds=", "--set=links=", "--config=").code == 0
+    assert path.read_text() == COMMENTED
+
+
+def test_update_sets_a_connectors_keys(operator):
+    settings = "connections: {snow: {url: 'https://example.com'}}\nsources: {dw: {type: snowflake, connection: snow}}"
+    write_tree(operator.folder, {"lineage.yaml": settings})
+    flags = "--select=A", "--select=B", "--warehouse=SMALL", "--history-days=7"
+    assert operator.run("source", "update", "dw", *flags).code == 0
+    service = workspace_in(operator.folder).source("dw").settings
+    assert (service.select, service.warehouse, service.history_days) == (("A", "B"), "SMALL", 7)

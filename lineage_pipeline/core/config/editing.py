@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
-from ruamel.yaml import YAML
+from ruamel.yaml import YAML, YAMLError
 from ruamel.yaml.comments import CommentedMap
 
 from lineage_pipeline.core.config.validation import Vocabulary
@@ -60,12 +60,31 @@ def section(parent: Document, key: str) -> Document:
 
 
 def set_keys(mapping: Document, values: Document) -> None:
-    """None removes a key."""
+    """None removes a key. One such as `budget.seconds` is in a section, which goes with its last key."""
     for key, value in values.items():
-        if value is None:
+        outer, _, inner = key.partition(".")
+        if inner:
+            if not isinstance(mapping.get(outer) or {}, dict):
+                raise SettingsError(f"`{outer}` has no keys of its own")
+            set_keys(section(mapping, outer), {inner: value})
+            if not mapping[outer]:
+                del mapping[outer]
+        elif value is None:
             mapping.pop(key, None)
         else:
             mapping[key] = value
+
+
+def parse_assignment(text: str) -> tuple[str, Any]:
+    """`select=[a, b]` gives the key and a list. An empty value is the empty string."""
+    key, equals, value = text.partition("=")
+    if not key or not equals:
+        raise SettingsError("--set takes KEY=VALUE")
+    try:
+        parsed = YAML().load(value)
+    except YAMLError:
+        raise SettingsError(f"the value of `{key}` is not YAML; quote it") from None
+    return key.strip(), "" if parsed is None else parsed
 
 
 def remove_key(mapping: Any, key: str) -> None:

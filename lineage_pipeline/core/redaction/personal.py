@@ -40,9 +40,13 @@ _ONE_WORD = re.compile(r"[^\s/\\:%{}\[\]()|,]{8,200}")
 _UNLIKE_A_NAME = re.compile(r"[^\w.]|\A[^_]*\d[A-Za-z][^_]*\Z")
 
 
+def snake_case(column: str) -> str:
+    return _WORD_BREAK.sub("_", column).lower().strip("_")
+
+
 def category_of(column: str, names: Mapping[str, str] = PERSONAL_NAMES) -> str | None:
     """The kind of personal data that a column's name suggests: `email` for `BillingEmail`, none for `has_email`."""
-    name = _WORD_BREAK.sub("_", column).lower().strip("_")
+    name = snake_case(column)
     categories = (category for category, pattern in names.items() if _ending(pattern).search(name))
     return None if _NO_VALUE_OF_ITS_OWN.match(name) else next(categories, None)
 

@@ -7,11 +7,16 @@ from pathlib import Path
 from typing import Self
 
 from lineage_pipeline.core.model.errors import SettingsError
+from lineage_pipeline.core.model.gaps import Gap
 from lineage_pipeline.graph.query import checks, details, impact, producers, references, walks
 from lineage_pipeline.graph.query.answers import LIMIT, Answer, Page, chosen
+from lineage_pipeline.graph.query.gaps.baseline import accepted_gaps, write_baseline
+from lineage_pipeline.graph.query.gaps.ranking import gaps_by_cause
 from lineage_pipeline.graph.query.names import find
 from lineage_pipeline.graph.query.personal import survey
 from lineage_pipeline.graph.query.personal.signs import Rules
+from lineage_pipeline.graph.query.rebuild import rebuild
+from lineage_pipeline.graph.query.unused.listing import unused
 from lineage_pipeline.graph.store.lookup import Store
 from lineage_pipeline.graph.store.read import open_database, reading
 
@@ -98,19 +103,52 @@ class Queries:
         page, names = Page(max_nodes, offset), _listed(names)
         return producers.producers(self._store, names, prefix, page, compact=compact, orchestrators=orchestrators)
 
+    def unused(
+        self,
+        names: Sequence[str] = (),
+        prefix: str | None = None,
+        sure: bool = False,
+        ignore_gaps: Sequence[str] = (),
+        limit: int = LIMIT,
+        offset: int = 0,
+    ) -> Answer:
+        """The tables and columns that nothing reads, or that feed only such ones, each with its `doubts`.
+
+        `names` and `prefix` choose tables, and `sure` leaves out what has doubts. `ignore_gaps` is as for `check`.
+        """
+        return unused(self._store, _listed(names), prefix, _listed(ignore_gaps), Page(limit, offset), sure=sure)
+
+    def rebuild(self, name: str, downstream_only: bool = False, limit: int = LIMIT, offset: int = 0) -> Answer:
+        """The jobs to run again after bad data in a column or table. A `wave` needs only earlier ones."""
+        return rebuild(self._store, find(self._store, name), Page(limit, offset), downstream_only=downstream_only)
+
+    def gaps(self, limit: int = LIMIT, offset: int = 0, *, baseline: AnyPath | None = None) -> Answer:
+        """What could not be read, by root cause and with its fix. The cause that hides the most lineage is first."""
+        return gaps_by_cause(self._store, self._accepted(baseline), Page(limit, offset))
+
+    def write_baseline(self, file: AnyPath) -> int:
+        """Accepts all of today's gaps, for the `baseline` of `check` and `gaps`. Gives their number."""
+        return write_baseline(self._store, Path(file))
+
     def pii(
         self,
         subject: str | None = None,
         suggestions: bool = True,
         limit: int = LIMIT,
         offset: int = 0,
+        categories: Sequence[str] = (),
         *,
         rules: AnyPath | None = None,
     ) -> Answer:
-        """The columns with personal data, each with its path. With a `subject` key column, every copy of that key."""
+        """The columns with personal data, each with its path. With a `subject` key column, every copy of that key.
+
+        `categories`, such as `email` or `phone`, keeps only those.
+        """
+        if subject and categories:
+            raise SettingsError("the copies of a key have no category; give one or the other")
         if subject:
             return survey.copies(self._store, find(self._store, subject), Page(limit, offset))
-        return survey.pii(self._store, _rules(rules), Page(limit, offset), suggestions=suggestions)
+        return survey.pii(self._store, _rules(rules), _listed(categories), Page(limit, offset), suggestions=suggestions)
 
     def check(
         self,
@@ -153,6 +191,9 @@ class Queries:
             self._store, self._file, text, kind and chosen(kind, KINDS, "kind"), Page(limit, offset), repair=repair
         )
         return answer | {"partial": self._store.partial}
+
+    def _accepted(self, baseline: AnyPath | None) -> set[Gap]:
+        return set() if baseline is None else accepted_gaps(self._store, Path(baseline))
 
 
 def open_graph(output_dir: AnyPath = "lineage-out") -> Queries:

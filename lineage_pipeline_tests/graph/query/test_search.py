@@ -66,3 +66,13 @@ def test_search_by_meaning(scan, ask, monkeypatch):
         "ok",
         2,
     )
+
+
+def test_what_more_jobs_read_comes_first(scan, ask):
+    tables = {f"{name}.sql": f"CREATE TABLE {name}_sales (total int)" for name in ("archived", "net", "old")}
+    readers = {f"v{number}.sql": f"CREATE VIEW v{number} AS SELECT total AS t FROM net_sales" for number in range(3)}
+    scan(tables | readers | {"sales.sql": "CREATE TABLE sales (x int)"})
+    assert [row["name"] for row in ask("search", "sales", "--kind=dataset")["results"]] == [
+        f"public.{name}" for name in ("sales", "net_sales", "archived_sales", "old_sales")
+    ]
+    assert ask("search", "total")["results"][0]["name"] == "public.net_sales"

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from msgspec import Struct, field
 
 from lineage_pipeline.core.model.nodes import Column
-from lineage_pipeline.core.redaction.personal import PERSONAL_NAMES, category_of
+from lineage_pipeline.core.redaction.personal import PERSONAL_NAMES, category_of, snake_case
 
 MASKING = frozenset({
     "md5", "md5_hex", "md5_digest", "sha", "sha1", "sha2", "sha224", "sha256", "sha384", "sha512",
@@ -18,6 +18,12 @@ MASKING = frozenset({
 _IN_DESCRIPTION = re.compile(r"(?:[@#\[]|^(?=pii:))pii\b(?:\s*[:=]\s*(\w+))?", re.IGNORECASE)
 _IN_TAG = re.compile(r"(?:contains_)?pii(?:[:=._-](.+))?", re.IGNORECASE)
 _TOKEN = re.compile(r"""'(?:[^']|'')*'|\bAS\s+\w+|(?P<call>\w+)\s*\(|[()]|(?P<name>[^\W\d][\w.]*|"[^"]*"|`[^`]*`|…)""")
+_FLAG = re.compile(
+    r"(?:^|_)(?:is|has|was|can|should|shows?|hides?|allows?|enable|disable|wants?|needs?|requires?|accepts?|receives?"
+    r"|includes?|uses|send|opt(?:ed)?_?(?:in|out)|do_not|dont|missing)_(?!(?:to|from)_)"
+)
+# The category of a column that is declared personal, and no more than that.
+UNSPECIFIED = "pii"
 _NO = ("false", "no", "0", "none")
 
 
@@ -30,7 +36,8 @@ class Rules(Struct, frozen=True):
     masked: tuple[str, ...] = ()
 
     def suggestion(self, column: str) -> str | None:
-        return category_of(column, self.names)
+        """None for a flag about such data, as `show_email_address` is."""
+        return None if _FLAG.search(snake_case(column)) else category_of(column, self.names)
 
     def masks(self, expression: str) -> bool:
         """Some step hides all its inputs, and no later one brings in a second value, which might be the plain one."""
@@ -58,9 +65,11 @@ class Rules(Struct, frozen=True):
 def declared_category(column: Column) -> str | None:
     meta = {key.lower(): value for key, value in column.annotations.meta}
     if (value := meta.get("pii", meta.get("contains_pii"))) is not None:
-        return None if value.lower() in _NO else "pii" if value.lower() in ("true", "yes", "1") else value
+        if value.lower() in ("true", "yes", "1"):
+            return meta.get("pii_type") or meta.get("pii_category") or UNSPECIFIED
+        return None if value.lower() in _NO else value
     signs = (*map(_IN_TAG.fullmatch, column.annotations.tags), _IN_DESCRIPTION.search(column.description or ""))
-    return next((sign[1] or "pii" for sign in signs if sign and (sign[1] or "").lower() not in _NO), None)
+    return next((sign[1] or UNSPECIFIED for sign in signs if sign and (sign[1] or "").lower() not in _NO), None)
 
 
 def is_declared_safe(column: Column) -> bool:

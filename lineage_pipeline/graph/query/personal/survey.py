@@ -1,16 +1,16 @@
 """Answers `lineage pii`: every column with personal data, and every copy of a data subject's key."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 from lineage_pipeline.core.model.edges import EdgeKind, Role
 from lineage_pipeline.core.model.errors import SettingsError
 from lineage_pipeline.core.model.nodes import Dataset, NodeId
-from lineage_pipeline.graph.query.answers import Answer, Page, cited, placed
+from lineage_pipeline.graph.query.answers import Answer, Page, chosen, cited, placed
 from lineage_pipeline.graph.query.blind_spots import blind_spots
 from lineage_pipeline.graph.query.hops import sources_of
 from lineage_pipeline.graph.query.names import find
-from lineage_pipeline.graph.query.personal.signs import Rules
+from lineage_pipeline.graph.query.personal.signs import UNSPECIFIED, Rules
 from lineage_pipeline.graph.query.personal.spread import Tag, declarations, spread, with_holders
 from lineage_pipeline.graph.store.lookup import Place, Store
 
@@ -18,6 +18,7 @@ _ALL_COLUMNS = """
     SELECT dataset, name FROM columns UNION SELECT src, src_column FROM column_edges WHERE src IS NOT NULL
     UNION SELECT dst, dst_column FROM column_edges WHERE dst IS NOT NULL
 """
+_BOOLEAN_COLUMNS = "SELECT dataset, name FROM columns WHERE upper(type) IN ('BOOL', 'BOOLEAN', 'BIT', 'TINYINT(1)')"
 _ANNOTATED = """record LIKE '%pii%' OR record LIKE '%masked%'"""
 # A hash of a key still tells one subject from another. A count of keys does not.
 _KEY_RULES = Rules(masking=frozenset(name for name in Rules().masking if "count" in name or "distinct" in name))
@@ -26,6 +27,10 @@ _KEY_RULES = Rules(masking=frozenset(name for name in Rules().masking if "count"
 def declared_columns(store: Store, rules: Rules) -> tuple[dict[Place, str], set[Place]]:
     """Those that the sources or the rules declare personal, with their categories, and those declared safe."""
     declared, safe = declarations(store.records(Dataset, "datasets", _ANNOTATED))
+    # The name says which kind it is, where the declaration does not.
+    declared |= {
+        place: rules.suggestion(place.column) or UNSPECIFIED for place, kind in declared.items() if kind == UNSPECIFIED
+    }
     declared |= {find(store, name): category for name, category in rules.declared.items()}
     safe |= {find(store, name) for name in rules.masked}
     return declared, safe
@@ -42,8 +47,12 @@ def personal_columns(store: Store, rules: Rules, *, suggestions: bool) -> list[A
     )
 
 
-def pii(store: Store, rules: Rules, page: Page, *, suggestions: bool) -> Answer:
+def pii(store: Store, rules: Rules, categories: Sequence[str], page: Page, *, suggestions: bool) -> Answer:
     results = personal_columns(store, rules, suggestions=suggestions)
+    if categories:
+        known = sorted({name.lower() for name in (*rules.names, UNSPECIFIED, *(row["category"] for row in results))})
+        wanted = {chosen(category, known, "category") for category in categories}
+        results = [row for row in results if row["category"].lower() in wanted]
     nodes = {NodeId(result["namespace"], result["dataset"]) for result in results if not result["masked"]}
     return {"results": page.of(results)} | page.cut(results) | blind_spots(store, nodes, EdgeKind.READS, by_column=True)
 
@@ -76,7 +85,8 @@ def _suggested(store: Store, rules: Rules, safe: set[Place], facts: list[Tag]) -
     suggestion, known = cache(rules.suggestion), safe | {tag.trail.place for tag in facts}
     rows = store.database.execute(_ALL_COLUMNS)
     likely = {Place(store.node(node), name): kind for node, name in rows if (kind := suggestion(name))}
-    origins = {place: kind for place, kind in likely.items() if place not in known}
+    flags = {Place(store.node(node), name) for node, name in store.database.execute(_BOOLEAN_COLUMNS)}
+    origins = {place: kind for place, kind in likely.items() if place not in known and place not in flags}
     tags = _with_holders(store, spread(origins, store.out_of, safe, rules, by_name=True))
     return (tag for tag in tags if tag.trail.place not in known)
 

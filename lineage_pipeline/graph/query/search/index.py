@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lineage_pipeline.core.model.nodes import Dataset, Job
+from lineage_pipeline.graph.query.search.centrality import Match, central_first
 from lineage_pipeline.graph.store.lookup import Store
 
 FORMAT_VERSION = 2
@@ -74,14 +75,16 @@ def bring_up_to_date(index: sqlite3.Connection, store: Store, stamp: str) -> int
 def by_words(index: sqlite3.Connection, store: Store, text: str, kind: str | None, most: int) -> list[int]:
     """Entries with all the words, and then the jobs that have them in their code. Failing that, entries with any."""
     query = """
-        SELECT id FROM words JOIN entries ON id = words.rowid WHERE words MATCH ?1 AND coalesce(?2, kind) = kind
-        ORDER BY bm25(words, 10, 2, 4), entries.name, column_name, namespace LIMIT ?3
+        SELECT id, -bm25(words, 10, 2, 4), kind, namespace, entries.name, column_name
+        FROM words JOIN entries ON id = words.rowid WHERE words MATCH ?1 AND coalesce(?2, kind) = kind
+        ORDER BY 2 DESC, entries.name, column_name, namespace LIMIT ?3
     """
     if not (words := words_of(text)):
         return []
 
     def matching(operator: str) -> list[int]:
-        return [row[0] for row in index.execute(query, (operator.join(f'"{word}"*' for word in words), kind, most))]
+        rows = index.execute(query, (operator.join(f'"{word}"*' for word in words), kind, most))
+        return central_first(store, [*map(Match._make, rows)], text)
 
     found = matching(" AND ")
     if len(found) < most and kind in (None, "job"):

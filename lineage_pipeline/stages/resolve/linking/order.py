@@ -1,10 +1,10 @@
 """Puts units in waves, each after those whose names it seems to need. A wrong guess costs a relink, no more."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Hashable, Sequence
 
 from lineage_pipeline.compiler.identity.holes import has_hole
+from lineage_pipeline.core.model.reachability import components
 from lineage_pipeline.stages.resolve.linking.index import Entry, Index
 
 Parts = tuple[str, ...]
@@ -56,31 +56,3 @@ def _placed(parts: Parts, entry: Entry) -> Parts:
 def _may_match(one: Parts, other: Parts) -> bool:
     pairs = zip(reversed(one), reversed(other), strict=False)
     return all(a == b or not a or not b or has_hole(a) or has_hole(b) for a, b in pairs)
-
-
-def components(starts: Iterable[Hashable], targets: Callable[[Any], Iterable[Hashable]]) -> Iterator[list[Hashable]]:
-    """Tarjan's strongly connected components of all that the starts lead to, each after all that it points to."""
-    number: dict[Hashable, int] = {}
-    lowest: dict[Hashable, int] = {}
-    unfinished: list[Hashable] = []
-    for start in starts:
-        path = [] if start in number else [(start, iter(targets(start)))]
-        while path:
-            node, successors = path[-1]
-            if node not in number:
-                number[node] = lowest[node] = len(number)
-                unfinished.append(node)
-            if (fresh := next((successor for successor in successors if successor not in number), None)) is not None:
-                path.append((fresh, iter(targets(fresh))))
-                continue
-            path.pop()
-            lowest[node] = min(
-                [lowest[node], *(lowest[neighbour] for neighbour in targets(node) if neighbour in lowest)]
-            )
-            if lowest[node] == number[node]:
-                component = [unfinished.pop()]
-                while component[-1] != node:
-                    component.append(unfinished.pop())
-                for member in component:
-                    del lowest[member]
-                yield component

@@ -11,11 +11,12 @@ from msgspec import Struct
 
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import NodeId
+from lineage_pipeline.core.model.reachability import components
 from lineage_pipeline.core.runtime.progress import Progress
 from lineage_pipeline.stages.resolve.linking.catalog import EVERY_TABLE, Catalog, name_subject, subjects_declared_by
 from lineage_pipeline.stages.resolve.linking.index import Entry, Index
 from lineage_pipeline.stages.resolve.linking.linker import LinkedUnit, Linker
-from lineage_pipeline.stages.resolve.linking.order import components, waves
+from lineage_pipeline.stages.resolve.linking.order import waves
 from lineage_pipeline.stages.resolve.linking.task import Exports
 
 # A change that is still spreading after this many steps is quicker to settle by going through all units in order.

@@ -113,3 +113,21 @@ def test_checks(scan, lineage, ask):
         ["--forbid-pii=typo"],
     )
     assert [lineage("check", *arguments).code for arguments in flags] == [3, 0, 3, 64]
+
+
+def test_a_declared_column_keeps_its_kind_and_a_flag_has_none(scan, ask, lineage):
+    people = """
+        CREATE TABLE people (email text, quirk text, phone text, show_email_address int, send_to_email text,
+            marketing_email boolean);
+        COMMENT ON COLUMN people.email IS '@pii';
+        COMMENT ON COLUMN people.quirk IS '@pii';
+        CREATE VIEW contacts AS SELECT email AS contact FROM people;
+    """
+    scan({"people.sql": people})
+    assert rows(ask("pii", "--category=EMAIL", "--category=pii"), "basis", "category") == [
+        "contacts.contact declared email",
+        "people.email declared email",
+        "people.quirk declared pii",
+        "people.send_to_email suggested email",
+    ]
+    assert lineage("pii", "--category=emial").code == 64

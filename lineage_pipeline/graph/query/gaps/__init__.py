@@ -1,0 +1,1 @@
+"""Answers `lineage gaps`, and keeps the baseline of accepted gaps."""

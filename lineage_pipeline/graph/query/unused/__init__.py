@@ -1,0 +1,1 @@
+"""Answers `lineage unused`: the tables and columns that no consumer needs."""

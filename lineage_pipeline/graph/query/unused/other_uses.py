@@ -1,0 +1,176 @@
+"""The doubts that come from scanned code which relies on a table or a column without passing its values on."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+
+from lineage_pipeline.core.model.edges import Edge, EdgeKind
+from lineage_pipeline.core.model.nodes import Evidence, NodeId
+from lineage_pipeline.core.model.references import EPHEMERAL_NAMESPACE, Reference, ReferenceRole
+from lineage_pipeline.graph.query.unused.keeping import Claim, DoubtCode, Keeping, Reason
+from lineage_pipeline.graph.query.unused.needs import Key, Needs, WeakUse
+from lineage_pipeline.graph.store.lookup import Store
+
+# No edge says that these compare whole rows, so the code's text is searched.
+_COMPARES_ROWS = re.compile(
+    r"""\b(?: SELECT \s+ (?:DISTINCT|UNIQUE) \b (?!\s+ON\b) | UNION \b (?!\s+ALL\b) | INTERSECT\b | MINUS\b
+    | EXCEPT \b (?! \s* \( \s* (?!SELECT\b|WITH\b|[\s(]) ) | ON \s+ (?:CONFLICT|DUPLICATE)\b
+    | INSERT \s+ (?:OR\s+)? (?:IGNORE|REPLACE)\b | REPLACE \s+ INTO\b )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_COMMENT_OR_STRING = re.compile(r"--[^\n]*|/\*.*?\*/|'[^']*'", re.DOTALL)
+_QUERY_FROM_A_MACRO = re.compile(
+    r"\b(?:AS\s*\(|(?:FROM|JOIN)\s*\(?)\s*\{\{-?\s*(?!(?:ref|source|var|env_var)\b)[\w.]+\s*\(", re.IGNORECASE
+)
+_THROUGH_OTHER_CODE = """
+    SELECT job FROM column_edges WHERE id IN (SELECT edge FROM waypoints)
+    UNION SELECT job FROM reference_lists WHERE dataset IN (SELECT id FROM nodes WHERE namespace = ?)
+"""
+_ROW_MAKERS = (
+    *("unnest(", "explode", "generate_series(", "generate_subscripts(", "_to_table(", "regexp_matches("),
+    *("array_elements", "_each(", "_each_text(", "object_keys(", "st_dump", "st_subdivide(", "arrayjoin("),
+)
+_MAKES_ROWS = "dst_column <> '' AND expression IN (SELECT id FROM expressions WHERE instr(text, '(') AND ({}))".format(
+    " OR ".join(f"instr(lower(text), '{name}')" for name in _ROW_MAKERS)
+)
+_LINES_BY_TARGET = """
+    SELECT dst, src, src_column, file, line, max(line, end_line)
+    FROM column_edges JOIN evidence ON evidence.id = evidence WHERE job = ?
+"""
+
+
+class OtherUses:
+    def __init__(self, store: Store, needs: Needs, used: set[Key]) -> None:
+        self._store, self._needs, self._used = store, needs, used
+        self._flow_lines = cache(self._lines_of_flows)
+        self._row_comparison = cache(self._comparison_in)
+        self._through_other_code = {*map(store.node, store.values(_THROUGH_OTHER_CODE, EPHEMERAL_NAMESPACE))}
+        self._written = cache(lambda job: [write.node for write in store.edges_of(job, EdgeKind.WRITES)])
+
+    def claims(self) -> Iterator[Claim]:
+        needs = self._needs
+        for use in needs.only_named:
+            yield from self._weak(use, [use.source], DoubtCode.NAMED, "code names it, though its value goes nowhere")
+        for use in needs.by_position:
+            keys = [use.source, *filter(None, [use.target])]
+            yield from self._weak(use, keys, DoubtCode.POSITION, "a star lines it up by its position")
+        for use in needs.by_star:
+            if use.target is None:
+                yield from self._weak(use, [use.source], DoubtCode.STAR, "a query takes it through a star")
+        yield from self._deciding_rows()
+        for table in sorted(needs.tables):
+            if not self._used.issuperset(needs.whole(table)):
+                yield from self._of_writers(table)
+                yield from self._of_references(table)
+
+    def last_columns(self, keeping: Keeping) -> Iterator[Claim]:
+        """A table that stays for its rows, as under `COUNT(*)`, cannot lose every column."""
+        reason = Reason(DoubtCode.ROWS, "only the table's rows are used, and it needs some column")
+        for table in sorted(self._needs.tables):
+            rows, *columns = self._needs.whole(table)
+            if columns and keeping.stays(rows) and not any(map(keeping.stays, columns)):
+                yield Claim(columns, reason)
+
+    def note_star_copies(self, keeping: Keeping) -> None:
+        """A column that a star copies goes only with its source, unless somebody spells the star out."""
+        copies = defaultdict[Key, list[WeakUse]](list)
+        for use in self._needs.by_star:
+            copies[use.source].append(use)
+        pending = [use for source, uses in copies.items() if keeping.stays(source) for use in uses]
+        while pending:
+            use = pending.pop()
+            if use.target and not keeping.stays(use.target) and keeping.stays((use.target[0], "")):
+                text = "a star copies it from a column that stays"
+                keeping.note(use.target, Reason(DoubtCode.STAR, text, self._evidence(use)))
+                pending += copies.get(use.target, ())
+
+    def _weak(self, use: WeakUse, keys: list[Key], code: DoubtCode, text: str) -> Iterator[Claim]:
+        if not self._used.issuperset(keys):
+            yield Claim(keys, Reason(code, text, self._evidence(use)), use.target and use.target[0])
+
+    def _evidence(self, use: WeakUse) -> Evidence:
+        return self._store.column_edges("e.id = ?", use.edge)[0].evidence
+
+    def _deciding_rows(self) -> Iterator[Claim]:
+        for edge in self._store.column_edges(_MAKES_ROWS):
+            if edge.dst:
+                table = self._store.number(edge.dst)
+                reason = Reason(DoubtCode.ROWS, "its expression makes several rows of one", edge.evidence)
+                yield Claim([(table, edge.dst_column)], reason, table)
+
+    def _of_writers(self, table: int) -> Iterator[Claim]:
+        needs = self._needs
+        columns = needs.whole(table)[1:]
+        for write in needs.writes.get(table, ()):
+            if write.by_position:
+                yield Claim(
+                    columns, Reason(DoubtCode.POSITION, "a job fills it by its position", write.evidence), table
+                )
+            if comparison := self._row_comparison(write.job):
+                yield Claim(columns, _compared(comparison, write), table)
+            if grouping := needs.grouping_keys.get(table):
+                keys = [key for key in columns if (sources := needs.of.get(key)) and grouping.issuperset(sources)]
+                yield Claim(keys, Reason(DoubtCode.ROWS, "the rows are grouped by it", write.evidence), table)
+
+    def _of_references(self, table: int) -> Iterator[Claim]:
+        needs, store = self._needs, self._store
+        reads = {read.job: read for read in needs.reads.get(table, ())}
+        for reference in store.references("dataset = ?", table):
+            key = table, reference.column
+            if reference.role is not ReferenceRole.READ or key in self._used:
+                continue
+            read = reads.get(reference.job)
+            if read and reference.column and not reference.editable:
+                # A star in a subquery leaves no edge, and yet DISTINCT compares all that it takes.
+                if comparison := self._row_comparison(read.job):
+                    yield from (Claim([key], _compared(comparison, read), store.number(fed)) for fed in read.feeds)
+            elif not (read and self._is_part_of_a_flow(reference, key)):
+                at = Evidence(reference.source, reference.file, reference.line, position=reference.position)
+                reason = Reason(DoubtCode.NAMED, "a test, a key, an index or other code names it", at)
+                yield Claim([key] if reference.column else needs.whole(table), reason)
+
+    def _is_part_of_a_flow(self, reference: Reference, key: Key) -> bool:
+        """Whether an edge stands for this place. A script's other statements may name the same thing for other ends."""
+        spans = self._flow_lines(reference.job).get(key, ())
+        written = self._written(reference.job)
+        if len(written) == 1 and written != [reference.dataset]:
+            return bool(spans) or not reference.column
+        return any(file == reference.file and first <= reference.line <= last for file, first, last in spans)
+
+    def _lines_of_flows(self, job: NodeId) -> dict[Key, set[tuple[str, int, int]]]:
+        """For all that a job reads, the file and the range of lines that fill each target from it."""
+        store = self._store
+        rows = store.database.execute(_LINES_BY_TARGET, [store.number(job)]).fetchall()
+        for read in store.edges_of(job, EdgeKind.READS):
+            at = read.evidence
+            rows += ((store.number(fed), store.number(read.node), "", at.file, at.line, at.line) for fed in read.feeds)
+        extents: dict[tuple[int | None, str], tuple[int, int]] = {}
+        for target, _, _, file, first, last in rows:
+            known = extents.get((target, file), (first, last))
+            extents[target, file] = min(known[0], first), max(known[1], last)
+        spans = defaultdict[Key, set[tuple[str, int, int]]](set)
+        for target, source, column, file, _, _ in rows:
+            for key in (source, column), (source, ""):
+                spans[key].add((file, *extents[target, file]))
+        return spans
+
+    def _comparison_in(self, node: NodeId) -> str | None:
+        job = self._store.job(node)
+        if job is None:
+            return None
+        if job.kind == "snapshot":
+            return "a snapshot"
+        if job.sql is None:
+            return None if job.kind == "seed" else "a program"
+        code = _COMMENT_OR_STRING.sub(" ", job.sql)
+        if found := _COMPARES_ROWS.search(code):
+            return " ".join(found[0].upper().split())
+        # The graph has a job's own text, and not what that takes in.
+        if _QUERY_FROM_A_MACRO.search(code) or ("{{" in code and "select" not in code.lower()):
+            return "a macro"
+        return "a routine or an ephemeral model on the way" if node in self._through_other_code else None
+
+
+def _compared(comparison: str, edge: Edge) -> Reason:
+    return Reason(DoubtCode.ROWS, f"{comparison} may compare rows by it", edge.evidence)
