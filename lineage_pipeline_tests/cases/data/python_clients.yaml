@@ -131,3 +131,33 @@
   reads: [out/owls.bin]
   writes: [s3://pond/owls.bin, out/bats.bin]
   gaps: ["source_not_a_dataset copy.py:5", "operation_unsupported copy.py:5"]
+
+- id: resources-of-a-dlt-pipeline
+  why: Each is loaded into the table of its name. A mode is no path, and a device no dataset.
+  files:
+    load.py: |
+      import dlt
+      from dlt.sources.rest_api import rest_api_source
+      from dlt.sources.sql_database import sql_database
+
+      @dlt.resource(name="owls")
+      def night_birds():
+          yield {}
+
+      @dlt.resource
+      def bats():
+          yield {}
+
+      @dlt.source
+      def zoo():
+          return night_birds(), bats
+
+      pipeline = dlt.pipeline(destination="snowflake", dataset_name="raw")
+      pipeline.run(zoo())
+      pipeline.run(rest_api_source({"resources": ["moths", {"name": "flies"}]}))
+      pipeline.run(sql_database("mysql://pond/life").with_resources("newts"))
+      open("/dev/null", "w")
+      open("wb")
+  reads: [life.newts]
+  writes: [raw.owls, raw.bats, raw.moths, raw.flies, raw.newts]
+  gaps: ["star_unresolved load.py:20", "name_unknown load.py:22"]

@@ -118,3 +118,15 @@
   reads: []
   writes: [shop.carts, old.baskets]
   names: ["mysql://default shop.carts", "sql://default old.baskets"]
+
+- id: an-escape-inside-a-field
+  why: Python 3.12 allows it.
+  dialect: postgres
+  files:
+    count.py: |
+      cursor.execute(f"""
+          SELECT {",\n".join(["id", "age"])}
+          FROM owls
+      """)
+  reads: [owls]
+  writes: []

@@ -4,7 +4,13 @@ import re
 
 _TYPE_PARAMETERS = re.compile(r"^\s*(?:(?:async )?def|class) \w+(\[.*?\])(?=[(:])")
 _FORMATTED_STRING = re.compile(r"""(?<!\w)(?:[rR]?[fF]|[fF][rR])(["'])(?!\1\1)""")
+_JOIN_IN_FIELD = re.compile(r"""\{(["'])[^"'{}]*\1\.join\(""")
 _OTHER_QUOTE = {'"': "'", "'": '"'}
+
+
+def without_escapes_in_fields(line: str) -> str:
+    """`{",\\n".join(names)}` gets blanks. The parser does not tell on which line of a long string it stands."""
+    return _JOIN_IN_FIELD.sub(lambda found: re.sub(r"\\.", "  ", found[0]), line)
 
 
 def in_older_syntax(line: str) -> str:

@@ -16,6 +16,7 @@ from lineage_pipeline.formats.code.python.libraries import (
     databases,
     dataframes,
     declared_pipelines,
+    dlt_pipelines,
     files,
     glue,
     ini_files,
@@ -70,6 +71,7 @@ _FOR_EACH_OPTION: tuple[Rule, ...] = (
     declared.rule,
     web.rule,
     luigi.rule,
+    dlt_pipelines.rule,
     files.rule,
     processes.rule,
     streams.rule,
@@ -128,7 +130,14 @@ class KnownLibraries:
             return function
         if functions.is_spark_module(decorator):
             return decorator if decorator.called else decorator.after(at)
-        decorators = (dags.decorate, dagster.decorate, prefect.decorate, declared_pipelines.decorate, commands.decorate)
+        decorators = (
+            dags.decorate,
+            dagster.decorate,
+            prefect.decorate,
+            dlt_pipelines.decorate,
+            declared_pipelines.decorate,
+            commands.decorate,
+        )
         return next(
             (result for rule in decorators if (result := rule(decorator, function, at)) is not MISSING), function
         )

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import ClassVar
 
 from lineage_pipeline.formats.code.python.literals import QUOTE, SLOT, decoded_literal
-from lineage_pipeline.formats.code.python.newer_syntax import in_older_syntax
+from lineage_pipeline.formats.code.python.newer_syntax import in_older_syntax, without_escapes_in_fields
 from lineage_pipeline.sdk.source_text import ByteOffsets, Span
 from lineage_pipeline.sdk.text import Text, joined
 
@@ -174,6 +174,7 @@ def parsed(text: str) -> tuple[list[ast.stmt], list[int]]:
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             at = min(getattr(error, "lineno", None) or 1, len(lines))
         if attempt == 0:
+            lines = [without_escapes_in_fields(line) for line in lines]
             for pattern, new in _PYTHON_2:
                 lines = [pattern.sub(new, line) for line in lines]
         elif (older := in_older_syntax(lines[at - 1])) != lines[at - 1]:

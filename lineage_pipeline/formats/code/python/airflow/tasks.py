@@ -8,7 +8,16 @@ from dataclasses import dataclass, field
 
 from lineage_pipeline.formats.code.python.airflow.context import TaskVariables, set_params
 from lineage_pipeline.formats.code.python.libraries.settings import template_variables
-from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value, flattened, options_of
+from lineage_pipeline.formats.code.python.values import (
+    MISSING,
+    Call,
+    Thing,
+    Unknown,
+    Value,
+    flattened,
+    merged,
+    options_of,
+)
 from lineage_pipeline.sdk.connections import parse_connection
 from lineage_pipeline.sdk.datasets.transfers import End
 from lineage_pipeline.sdk.model import EdgeKind
@@ -160,9 +169,7 @@ class Task(Ordered):
         return Text(self.name, at.place) if name == "task_id" else self
 
     def item(self, key: Value, at: Call) -> Value:
-        return _Output(
-            self, lambda whole: whole.get(key, whole) if isinstance(whole, dict) and isinstance(key, Text) else whole
-        )
+        return _Output(self, lambda whole: _member(whole, key, at))
 
     def method(self, name: str, call: Call) -> Value:
         if name == "map" and call.args:
@@ -216,10 +223,16 @@ class _Output(Ordered):
         return [self.task]
 
     def item(self, key: Value, at: Call) -> Value:
-        return self
+        return _Output(self.task, lambda whole: _member(self.take(whole), key, at))
 
     def result(self) -> Value:
         return self.take(self.task.result())
+
+
+def _member(whole: Value, key: Value, at: Call) -> Value:
+    """Where the result is no mapping, as when it is rows, it stands for its parts."""
+    mappings = [option for option in options_of(whole) if isinstance(option, dict)]
+    return merged([at.machine.item(mapping, key, at) for mapping in mappings], at) if mappings else whole
 
 
 def order(before: Value, after: Value, at: Call) -> None:

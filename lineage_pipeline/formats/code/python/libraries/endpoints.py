@@ -24,7 +24,7 @@ _BUCKET_MAKERS = {
 }
 _OBJECT_MAKERS = ("Object", "blob", "get_blob", "get_blob_client", "get_file_client", "create_file")
 # Code, schemas and logs are kept in buckets too.
-_NO_DATA = re.compile(r"\.(?:avsc|proto|py|jar|whl|sh|lock)$|/logs?\.(?:json|txt)$", re.IGNORECASE)
+_NO_DATA = re.compile(r"\.(?:avsc|proto|py|jar|whl|sh|lock|log)$|/logs?\.(?:json|txt)$", re.IGNORECASE)
 _ACCOUNT_URL = re.compile(r"https://[\w-]+\.(?:blob|dfs)\.core\.[\w.]+/?")
 
 

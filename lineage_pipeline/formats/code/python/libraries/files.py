@@ -30,7 +30,9 @@ _OPENERS = {
 _JVM_WRITERS = {"FileWriter", "FileOutputStream", "newBufferedWriter", "PrintWriter"}
 _WHOLE_FILE = {"read_text", "read_bytes", "readString", "readAllBytes", "readAllLines"}
 _NOT_DATA = re.compile(
-    r"\.(?:sql|hql|ddl|graphql|gql|xslt?|xsd|avsc|proto|lock|sh|ya?ml|ini|cfg|conf|toml|env|properties|md|rst|html|j2|jinja2?|py|log|pem|key|png|jpe?g|gif|ico|ttf|svg|pdf|css|js)$|"
+    r"\.(?:sql|hql|ddl|graphql|gql|xslt?|xsd|avsc|proto|lock|pid|sh|config|tmpl|tpl|jsonc|crt|p8|p12|pub|eot|woff2?|ya?ml|ini|cfg|conf|toml|env|properties|md|rst|html|j2|jinja2?|py|log|pem|key|png|jpe?g|gif|ico|ttf|svg|pdf|css|js)$|"
+    r"^/(?:dev|proc|sys)/|(?:^|/)(?:\.(?:git|ssh|aws|config)/|package\.json$|token\.pickle$)|"
+    r"(?:^|/)target/(?:manifest|run_results|catalog)\.json$|"
     r"(?:^|/)(?:dockerfile[\w.]*|makefile|license|readme|version|\.[\w-]+|logs?\.(?:json|txt))$|"
     r"(?:credential|secret)[\w.-]*/[\w.-]+\.(?:json|txt)$|(?:service[-_]?account|keyfile)[\w.-]*\.json$|"
     r"(?:config|settings?|credentials?|secrets?|schema|params|token)[\w.-]*\.json$|requirements[\w-]*\.txt$",
@@ -59,8 +61,8 @@ def rule(callee: Unknown, call: Call) -> Value:
         or callee.link("webbrowser", "Image", "ZipFile", "blob", "get_blob", "list_blobs") not in (None, callee)
     ):
         return MISSING
-    if name == "open" and callee.parent and isinstance(given, Text) and _MODE.fullmatch(given):  # A path's own method.
-        return _opened(callee, call, call.as_text(callee.parent), writes=not given.startswith("r"))
+    if name == "open" and isinstance(given, Text) and _MODE.fullmatch(given):  # A path's own method.
+        return _opened(callee, call, call.as_text(callee.parent, "path"), writes=not given.startswith("r"))
     if name in _COMMON_NAMES and not _is_about_a_file(callee, given):
         return MISSING
     if name in _OPENERS or name in _JVM_WRITERS:

@@ -12,10 +12,8 @@ from lineage_pipeline.formats.code.python.libraries.endpoints import (
     argument,
 )
 from lineage_pipeline.formats.code.python.values import Call, Unknown, Value, flattened
-from lineage_pipeline.sdk.connections import dialect_of
 from lineage_pipeline.sdk.datasets.transfers import End
 from lineage_pipeline.sdk.documents import dig
-from lineage_pipeline.sdk.model import Connection
 from lineage_pipeline.sdk.text import Text, separated
 
 _SHEET_IN_URL = re.compile(r"/spreadsheets/d/([\w-]+)")
@@ -119,19 +117,6 @@ class _Features(Endpoint):
         return call.transfers.file(call.as_text(Unknown("layer")) if is_layer else path)
 
 
-class _Loaded(Endpoint):
-    """The table of a dlt pipeline's run, in the pipeline's dataset."""
-
-    def values(self, callee: Unknown, call: Call) -> list[End | Value]:
-        pipeline = callee.call_of("pipeline") or call
-        destination, data = pipeline.get(None, "destination"), call.get(0, "data")
-        dialect = dialect_of(destination.path if isinstance(destination, Unknown) else str(destination))
-        resource = data.call_of("resource") if isinstance(data, Unknown) else None
-        name = call.text(None, "table_name") or (resource.text(None, "table_name", "name") if resource else None)
-        schema = call.text(None, "dataset_name") or pipeline.text(None, "dataset_name")
-        return [call.transfers.table(schema if name else None, name, connection=Connection(dialect))]
-
-
 def _arcpy(tools: str, toolbox: str, source: str, target: str) -> tuple[str, Transfer]:
     """Each tool has two spellings, such as `management.Append` and `Append_management`."""
     names = " ".join(f"{tool} {tool}_{toolbox}" for tool in tools.split())
@@ -168,7 +153,6 @@ ROWS = (
         _DYNAMO_WRITES,
         Transfer(DataEndpoint("Item ExpressionAttributeValues"), _DYNAMO_TABLE, r"^boto3\.|(?-i:Item=|Key=)"),
     ),
-    ("run", Transfer(DataEndpoint("0 data"), _Loaded(), r"^dlt\.(?:pipeline\.)?run ")),
     ("search scan get mget count", Transfer(_INDEX, sign=_ELASTIC)),
     ("index update delete_by_query update_by_query", Transfer(DataEndpoint("document body doc"), _INDEX, _ELASTIC)),
     (
