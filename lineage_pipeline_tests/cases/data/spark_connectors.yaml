@@ -244,3 +244,22 @@
       count("mart.boats")
   reads: [mart.boats]
   writes: []
+
+- id: files-that-hadoop-lists
+  files:
+    Load.scala: |
+      object Load extends App {
+        val files = fs.globStatus(new Path("s3://bay/nets/*.csv")).filter(_.isFile).map(_.getPath.toString)
+        spark.read.csv(files: _*).show()
+      }
+  reads: [nets/*.csv]
+  writes: []
+
+- id: pandas-on-spark
+  files:
+    load.py: |
+      import pyspark.pandas as ps
+      ps.read_table("raw.nets")[["boat"]].to_table("mart.boats")
+  reads: [raw.nets]
+  writes: [mart.boats]
+  columns: [raw.nets.boat -> mart.boats.boat]

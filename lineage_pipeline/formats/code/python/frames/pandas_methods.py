@@ -130,6 +130,7 @@ method("pivot pivot_table")(pandas_shapes.pivot)
 method("dissolve")(pandas_shapes.dissolve)
 method(TO_FILE)(pandas_writes.to_file)
 method(TO_TABLE)(pandas_writes.to_table)
+method("to_table")(pandas_writes.to_spark_table)
 
 
 @method("duplicated")

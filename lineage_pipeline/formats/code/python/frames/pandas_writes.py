@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from lineage_pipeline.formats.code.python.connections import connection_of, name_for_sqlalchemy
-from lineage_pipeline.formats.code.python.frames.columns import mention
+from lineage_pipeline.formats.code.python.frames.columns import mention, spark_connection
 from lineage_pipeline.formats.code.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.code.python.frames.storage import write_to
 from lineage_pipeline.formats.code.python.values import Call, Value, strings
@@ -40,3 +40,10 @@ def to_table(self: Pandas, call: Call) -> None:
     )
     mode = WriteMode.OVERWRITE if call.get(None, "if_exists") == "replace" else WriteMode.INSERT
     call.transfers.write(target, _to_write(self, call, has_index=not is_bigquery), mode)
+
+
+def to_spark_table(self: Pandas, call: Call) -> None:
+    """Of pandas on Spark."""
+    target = call.transfers.table(call.text(0, "name"), connection=spark_connection(call))
+    mode = WriteMode.INSERT if call.get(2, "mode") in ("a", "append") else WriteMode.OVERWRITE
+    call.transfers.write(target, _to_write(self, call, has_index=False), mode)
