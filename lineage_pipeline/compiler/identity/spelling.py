@@ -9,9 +9,15 @@ from lineage_pipeline.core.model.nodes import Dataset, DatasetKind
 # These are also found inside longer words, as in `dbWriteTable`, `SqlCommand` and `contains_pii`.
 DATA_MARKS = frozenset({"select", "insert", "merge", "table", "sql", "jdbc", "odbc", "csv", "parquet"})
 PII_MARK = "pii"
-MARKS = DATA_MARKS | {PII_MARK}
+# Stands for the name of a table that the code puts together, and so need not spell.
+HOLE_MARK = "{}"
+MARKS = DATA_MARKS | {PII_MARK, HOLE_MARK}
 
 _WORD = re.compile(r"[^\W\d]\w*")
+# A placeholder, or the end of a string that more is added to, where SQL has a table: `FROM {t}`, `"FROM x_" + t`.
+_BUILT_NAME = re.compile(
+    r"""\b(?:from|join|into|update|table)[ \t]+[\w.`"\[\]]{0,200}(?:[$#]?\{|[$&%][\w(]|(?<=[ \t._])["'][ \t]*[+,.&|])"""
+)
 
 
 def words_of(text: str) -> set[str]:
@@ -26,7 +32,8 @@ def checksum(word: str) -> int:
 
 def marks_of(text: str) -> set[str]:
     folded = text.casefold()
-    return {mark for mark in MARKS if mark in folded}
+    marks = {mark for mark in MARKS - {HOLE_MARK} if mark in folded}
+    return marks | {HOLE_MARK} if marks & DATA_MARKS and _BUILT_NAME.search(folded) else marks
 
 
 def base_words(dataset: Dataset) -> set[str]:

@@ -38,7 +38,7 @@ def join_on_keys(left: Relation, right: Relation, joined: Joined, names: NameRes
         names.expression, names.role = outer
         both = unite_values(sides)  # From here on the name is that of both sides' columns.
         kept = both if joined.side is Side.FULL else sides[joined.side is Side.RIGHT].named_like(both)
-        merged[name.lower()] = Slot(name, kept)
+        merged[name.lower()] = Slot(name, kept, natural_key=not joined.using)
     if session.scoping.keys_first or left.row.open:
         slots = [*merged.values(), *_besides(left.row, merged)]
     else:

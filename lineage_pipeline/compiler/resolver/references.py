@@ -53,13 +53,24 @@ class References:
             self._add(file, span, table, column, column, role, basis)
 
     def use(
-        self, file: JobFile, span: Span, value: Value, name: str, role: ReferenceRole, basis: Basis = LITERAL
+        self,
+        file: JobFile,
+        span: Span,
+        value: Value,
+        name: str,
+        role: ReferenceRole,
+        basis: Basis = LITERAL,
+        fallbacks: Sequence[str] = (),
     ) -> None:
-        """The code calls a value by this name: that of stored columns, or one that an alias gave it."""
+        """The code calls a value by this name: that of stored columns, or one that an alias gave it.
+
+        `fallbacks` are what else the name could mean there, the nearest first.
+        """
         for origin in value.columns:
             if origin.column == name or origin.column.lower() == name.lower():
                 weakest = origin.basis if basis is LITERAL else origin.basis.weakest(basis)
-                self._add(file, span, origin.table, origin.column, origin.column, role, weakest)
+                fallback = next((other for other in fallbacks if other != origin.label), "") if fallbacks else ""
+                self._add(file, span, origin.table, origin.column, origin.column, role, weakest, fallback)
         if (spelling := value.spelling) and spelling.alias and spelling.name.lower() == name.lower():
             spelling.alias.uses[file, span] = None
 
@@ -84,7 +95,15 @@ class References:
                 self.column(written_in, span, table, slot.name, own_role, basis)
 
     def _add(
-        self, file: JobFile, span: Span, table: NodeId, column: str, name: str, role: ReferenceRole, basis: Basis
+        self,
+        file: JobFile,
+        span: Span,
+        table: NodeId,
+        column: str,
+        name: str,
+        role: ReferenceRole,
+        basis: Basis,
+        fallback: str = "",
     ) -> None:
         if span.copied_from:
             span = span.spelling
@@ -108,6 +127,7 @@ class References:
             role,
             editable,
             basis.confidence,
+            fallback,
         )
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -91,8 +91,31 @@ class NameResolver:
         value, used = self._qualified(ref, scope) or (self.column(ref, scope), 1)
         if value.fields is not None and used == 1 and (whole := scope.range(ref.parts[:1])):
             self.qualifier(whole, ref, 0)
-        value = self.named(value, ref, used - 1)
+        value = self.named(value, ref, used - 1, self._fallbacks(ref.parts[0], value, scope) if used == 1 else ())
         return value if used == len(ref.parts) else self._fields(value, ref, used, text)
+
+    def _fallbacks(self, name: str, value: Value, scope: Scope) -> list[str]:
+        """What a bare name would mean if its column were gone. `id` in `WHERE x IN (SELECT id FROM t)` may not fail."""
+        found: list[str] = []
+        is_past_its_own = False
+        for level in scope.outwards() if value.columns else ():
+            row = level.inputs.row
+            for slot in row.named(name):
+                if is_past_its_own or slot.natural_key:
+                    found += [column.label for column in slot.value.columns] or [f"the outer query's {name}"]
+            output = level.outputs.get(name)
+            if output is not None and level is scope and self._may_use_output(output, value):
+                found.append(f"the output {name}")
+            is_past_its_own = is_past_its_own or bool(row.open or row.named(name))
+        if value.columns and name in self._session.memory.variables:
+            found.append(f"the variable {name}")
+        return found
+
+    def _may_use_output(self, output: Value, column: Value) -> bool:
+        """One that is made from the column goes with it. Most engines show outputs to a grouping alone."""
+        is_visible = self.role is Role.GROUP_BY or self._session.scoping.earlier_outputs
+        used = {origin.label for origin in output.origins}
+        return is_visible and used.isdisjoint(origin.label for origin in column.columns)
 
     def variable(self, variable: Variable, text: str) -> Value:
         value = self._session.memory.variables.get(variable.parts[0], Value())
@@ -110,17 +133,20 @@ class NameResolver:
             value = self.named(field_of(value, ref.parts[index], text or ".".join(ref.parts)), ref, index)
         return value
 
-    def named(self, value: Value, ref: Ref, index: int) -> Value:
+    def named(self, value: Value, ref: Ref, index: int, fallbacks: Sequence[str] = ()) -> Value:
         """The code calls the value `ref.parts[index]`. A column that came this far through stars alone is now named."""
         findings, name, origins = self._findings, ref.parts[index], []
+        span = ref.span_of(index)
         if value.columns or value.spelling:
-            findings.references.use(findings.file, ref.span_of(index), value, name, self.reference_role)
+            findings.references.use(findings.file, span, value, name, self.reference_role, LITERAL, fallbacks)
         evidence = self._cite(ref)
         for origin in value.origins:
             if origin.position is not IGNORED:
                 findings.rely_on_places((origin,))
             is_own_name = origin.column == name or origin.column.lower() == name.lower()
-            if is_own_name and origin.awaits_name:
+            if span.is_listed and self.role is IDENTITY and origin.awaits_name:
+                origin = replace(origin, listed=True, evidence=evidence)
+            elif (is_own_name or origin.listed) and origin.awaits_name:
                 origin = replace(origin, site=findings.site, line=ref.line, named=True, trail=(), evidence=evidence)
                 findings.mention(origin)
             elif evidence and self._decides(origin, is_own_name):

@@ -47,7 +47,7 @@ class Site(Struct, frozen=True, order=True, gc=False, cache_hash=True):
 class Origin(Struct, frozen=True, gc=False):
     """One source column's part in a value. `trail` holds the first and the last expression on its way.
 
-    An `implied` part is stated only where the column has no other.
+    An `implied` part is stated only where the column has no other. A `listed` one is as its `Span` says.
     `site` and `line` say where the column enters the code. `evidence` cites the expression that gives it its role.
     """
 
@@ -63,11 +63,16 @@ class Origin(Struct, frozen=True, gc=False):
     implied: bool = False
     evidence: Evidence | None = None
     waypoints: tuple[Waypoint, ...] = ()
+    listed: bool = False
 
     @property
     def has_value(self) -> bool:
         """Whether it stands for more than a table's rows."""
         return self.column != ROWS or self.table is CONSTANT
+
+    @property
+    def label(self) -> str:
+        return f"{self.table.name}.{self.column}"
 
     @property
     def expression(self) -> str:
@@ -196,6 +201,7 @@ class Slot(Struct, frozen=True, gc=False):
 
     A `hidden` slot is not part of a star. A `fallback_only` one takes a bare name only when nothing else can.
     One that is `position_unknown` stands somewhere among unknown columns. A `latent` one exists only if code names it.
+    A `natural_key` stands for the columns of both sides of a NATURAL JOIN.
     """
 
     name: str
@@ -206,6 +212,7 @@ class Slot(Struct, frozen=True, gc=False):
     fallback_only: bool = False
     position_unknown: bool = False
     latent: bool = False
+    natural_key: bool = False
 
     def take(self, name: str) -> Value:
         """The value of the column `name` of an open slot."""

@@ -6,9 +6,12 @@ and is spelled in the string. Until a tag prints it, such a value is cited `NOWH
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 from lineage_pipeline.core.text.source_text import SourceText
 from lineage_pipeline.core.text.span import Span
+
+_T = TypeVar("_T")
 
 NOWHERE = Span(0)
 # The number of inputs times the length of the result, past which they are not looked for in it.
@@ -56,7 +59,7 @@ def unprinted(text: str, use: Span) -> SourceText:
     return printed(SourceText(text, tuple((at, span if span.line else span.spelling) for at, span in runs)), use)
 
 
-def retraced(result: object, inputs: Iterable[object]) -> object:
+def retraced(result: _T, inputs: Iterable[object]) -> _T | SourceText:
     """What a function has made of its inputs, with the places of those that it kept whole, in any letter case.
 
     So `', '.join(['a', 'b'])` knows where `a` and `b` are written. What two inputs could have given has no place.

@@ -18,7 +18,7 @@ from lineage_pipeline.core.model.references import Reference, ReferenceRole
 _EvidenceRow = tuple[int, int, int, int, int, int, int]
 _EdgeRow = tuple[int, EdgeKind, int, int, int, list[int], list[int], bool]
 _ColumnEdgeRow = tuple[int, int | None, int, int | None, int, Role, int, bool, int, int, Position, int]
-_ReferenceRow = tuple[int, int, int, int, int, int, int, int, int, ReferenceRole, bool, Confidence]
+_ReferenceRow = tuple[int, int, int, int, int, int, int, int, int, ReferenceRole, bool, Confidence, int]
 
 
 class SharedValues:
@@ -93,8 +93,9 @@ class CompactRows(Struct, frozen=True, array_like=True):
                 role,
                 editable,
                 tier,
+                texts[fallback],
             )
-            for job, source, file, line, start, last, end, table, column, role, editable, tier in map(
+            for job, source, file, line, start, last, end, table, column, role, editable, tier, fallback in map(
                 astuple, references
             )
         ]
@@ -161,7 +162,10 @@ class CompactRows(Struct, frozen=True, array_like=True):
                 role,
                 editable,
                 tier,
+                texts[fallback],
             )
-            for job, source, file, line, start, last, end, table, column, role, editable, tier in self.references
+            for job, source, file, line, start, last, end, table, column, role, editable, tier, fallback in (
+                self.references
+            )
         ]
         return tuple(edges), tuple(column_edges), tuple(references)

@@ -23,6 +23,7 @@ class Reference(Struct, frozen=True, order=True, array_like=True, gc=False):
     The place is as in a `Span`, so a `position` of 0 says that only the line is known. The file spells the name of an
     `editable` reference there, in some case and without its quotes or qualifiers. Any other reference is generated
     there, as by a star or a macro, or goes by another name. `confidence` says how surely the code means this dataset.
+    `fallback` is what the same name would mean without this column, as one of an outer query.
     No text of the file is kept.
     """
 
@@ -38,6 +39,7 @@ class Reference(Struct, frozen=True, order=True, array_like=True, gc=False):
     role: ReferenceRole
     editable: bool
     confidence: Confidence = Confidence.GROUNDED
+    fallback: str = ""
 
 
 def is_name_of(dataset: NodeId, name: str) -> bool:

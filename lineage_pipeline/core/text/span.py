@@ -13,6 +13,8 @@ class Span(Struct, frozen=True, order=True, array_like=True, omit_defaults=True,
 
     Text that is put in from elsewhere has two places. In `f"SELECT * FROM {TABLE}"` the table's span is that of
     `{TABLE}`, which evidence cites, and it is `copied_from` the constant's string, where its name can be edited.
+
+    A name `is_listed` if a template took it from a table's list of columns, so that it follows a rename as a star does.
     """
 
     line: int
@@ -22,6 +24,7 @@ class Span(Struct, frozen=True, order=True, array_like=True, omit_defaults=True,
     verbatim: bool = False
     file: str = ""
     copied_from: tuple["Span", ...] = ()  # One at most. None could not be sorted among spans.
+    is_listed: bool = False
 
     @staticmethod
     def of_name(name: str, line: int, position: int, file: str = "") -> "Span":
@@ -37,7 +40,9 @@ class Span(Struct, frozen=True, order=True, array_like=True, omit_defaults=True,
         """The span of this text where it is put in at `use`."""
         spelling = self.spelling
         copied_from = (spelling,) if spelling.verbatim else ()
-        return Span(use.line, use.position, use.end_line, use.end_position, False, use.file, copied_from)
+        return Span(
+            use.line, use.position, use.end_line, use.end_position, False, use.file, copied_from, self.is_listed
+        )
 
     def generated(self) -> "Span":
         """The same place, for text that comes from it but is not spelled there."""

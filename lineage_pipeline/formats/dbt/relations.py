@@ -9,7 +9,7 @@ from typing import Any
 from lineage_pipeline.sdk.model import SettingsError
 from lineage_pipeline.sdk.source_text import SourceText, Span
 from lineage_pipeline.sdk.sql.dialects import canonical_dialect, dialect_named
-from lineage_pipeline.sdk.templating import Traceable, concatenated, printed
+from lineage_pipeline.sdk.templating import Traceable, concatenated, printed, retraced
 
 CTE_PREFIX = "__dbt__cte__"
 _HOLE = re.compile(r"(\{[^{}]*\})")
@@ -141,7 +141,7 @@ class RelationColumn:
 
     @property
     def quoted(self) -> str:
-        return self.name if self.is_rest else self._naming.quote(self.name)
+        return self.name if self.is_rest else retraced(self._naming.quote(self.name), [self.name])
 
     @property
     def data_type(self) -> str:

@@ -8,8 +8,10 @@ from lineage_pipeline.formats.dbt.jinja_context import ByName, JinjaContext
 from lineage_pipeline.formats.dbt.listings import Listings, ResultTable, exactly
 from lineage_pipeline.formats.dbt.relations import Naming, Relation, RelationColumn, translate_type
 from lineage_pipeline.sdk.model import Basis, GapCode
+from lineage_pipeline.sdk.source_text import SourceText, Span
 from lineage_pipeline.sdk.templating import Unknown, as_text, retraced
 
+_LISTED = Span(0, is_listed=True)
 _CHANGES = re.compile(r"(?:\s|--.*)*+(?:begin|insert|update|delete|merge|truncate|create|copy|call)\b", re.IGNORECASE)
 
 
@@ -44,7 +46,10 @@ class Adapter(ByName):
     def get_columns_in_relation(self, relation: object) -> list[RelationColumn]:
         parts = relation.parts if isinstance(relation, Relation) else self._written(str(relation))
         schema = self._context.projects.surroundings.schema(self._naming.dialect, parts)
-        columns = [RelationColumn(self._naming, column.name, column.type or "text") for column in schema.columns]
+        columns = [
+            RelationColumn(self._naming, SourceText.generated(column.name, _LISTED), column.type or "text")
+            for column in schema.columns
+        ]
         rest = RelationColumn(self._naming, str(self._context.unknown(f"columns of {parts[-1]}")), is_rest=True)
         return columns if schema.complete else [*columns, rest]
 

@@ -30,6 +30,7 @@ class Occurrence(Struct, array_like=True, gc=False):
     role: ReferenceRole = ReferenceRole.READ
     editable: bool = True
     confidence: Confidence = Confidence.GROUNDED
+    fallback: str = ""
 
 
 TABLES = (

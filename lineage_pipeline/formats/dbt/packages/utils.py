@@ -6,7 +6,7 @@ from typing import Any
 
 from lineage_pipeline.formats.dbt.packages.core import constant, function
 from lineage_pipeline.formats.dbt.relations import RelationColumn
-from lineage_pipeline.sdk.templating import Unknown
+from lineage_pipeline.sdk.templating import Unknown, retraced
 
 Names = Iterable[object] | None
 
@@ -37,10 +37,11 @@ def _star(context: Any, *arguments: Any, **named: Any) -> str:
     if columns and columns[-1].is_rest and not (prefix or suffix):
         return qualifier + all_but(given.get("except"))
     quote = context.names["adapter"].quote
-    return ", ".join(
+    items = ", ".join(
         column.name if column.is_rest else f"{qualifier}{column.quoted} as {quote(f'{prefix}{column.name}{suffix}')}"
         for column in columns
     )
+    return retraced(items, [given.get("relation_alias"), *(column.name for column in columns)])
 
 
 def _filtered_columns(context: Any, *arguments: Any, **named: Any) -> list[str]:
@@ -58,19 +59,18 @@ def union_relations(
     where: str | None = None,
 ) -> str:
     selects, wanted = [], _lowered(include)
+    pieces: list[object] = [include, exclude, source_column_name, where]
     for relation in relations:
         columns = columns_of(context, relation, exclude)
         context.name_columns(relation, include)
+        pieces += [relation] if include else [relation, *(column.name for column in columns)]
         items = [column.quoted for column in columns if not wanted or column.name.lower() in wanted]
         if columns and columns[-1].is_rest:
             items = [*map(str, include)] if include else [all_but(exclude)]
         label = [f"'' as {source_column_name}"] if source_column_name else []
         selects.append(f"(select {', '.join(label + items)} from {relation}{f' where {where}' if where else ''})")
-    return (
-        " union all by name ".join(selects)
-        if context.adapter != "bigquery"
-        else " full union all by name ".join(selects)
-    )
+    union = " full union all by name " if context.adapter == "bigquery" else " union all by name "
+    return retraced(union.join(selects), pieces)
 
 
 def _unpivot(
