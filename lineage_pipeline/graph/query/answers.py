@@ -14,6 +14,7 @@ from lineage_pipeline.graph.store.lookup import Place
 Answer = dict[str, Any]
 
 LIMIT = 1000
+_HORIZON = 3000
 
 
 class Page(msgspec.Struct, frozen=True):
@@ -27,6 +28,11 @@ class Page(msgspec.Struct, frozen=True):
     @property
     def end(self) -> int:
         return self.offset + self.limit
+
+    @property
+    def horizon(self) -> int:
+        """How many results a search looks for, so that the summary of a short page still counts the rest."""
+        return max(self.end, _HORIZON)
 
     def of(self, items: Sequence[Any]) -> list[Any]:
         return list(items[self.offset : self.end])

@@ -1,76 +1,71 @@
-"""Lists the gaps that could make an answer incomplete."""
+"""Says whether an answer is complete, and if not, which gaps could hide more."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from lineage_pipeline.core.model.edges import EdgeKind
-from lineage_pipeline.core.model.gaps import PARTIAL_CODES, Gap, GapCode
+from lineage_pipeline.core.model.gaps import Gap
 from lineage_pipeline.core.model.nodes import NodeId
 from lineage_pipeline.graph.query.answers import Answer, named, stated
-from lineage_pipeline.graph.query.gap_reach import Reach, reach_of
+from lineage_pipeline.graph.query.gap_relevance import NEAR, Distance, Frontier, Relevance
 from lineage_pipeline.graph.query.namesakes import namesakes
 from lineage_pipeline.graph.query.untraced import untraced_flows
 from lineage_pipeline.graph.store.lookup import Store
 
-_MOST_LISTED = 200
-# Behind one of these may be code that uses any table at all.
-HIDE_TABLES = PARTIAL_CODES | {
-    GapCode.LANGUAGE_UNSUPPORTED,
-    GapCode.FILE_UNREADABLE,
-    GapCode.FILE_IGNORED,
-    GapCode.SUBMODULE_NOT_READ,
-    GapCode.LINK_NOT_FOLLOWED,
-    GapCode.TEMPLATE_UNREADABLE,
-    GapCode.TEMPLATE_HOLE,
-    GapCode.STATEMENT_UNREADABLE,
-    GapCode.STATEMENT_UNSUPPORTED,
-    GapCode.DYNAMIC_SQL,
-    GapCode.OPERATION_UNSUPPORTED,
-    GapCode.SCHEMA_FILE_UNREADABLE,
-    GapCode.INCLUDE_NOT_FOUND,
-    GapCode.SYNTAX_ERROR,
-    GapCode.DEFINITION_HIDDEN,
-    GapCode.NAME_UNKNOWN,
-    GapCode.EVALUATION_LIMIT,
-    GapCode.ROUTINE_NOT_FOUND,
-    GapCode.JOB_NOT_FOUND,
-    GapCode.LOW_PRECISION,
-    GapCode.MODEL_FAILED,
-    GapCode.DEPENDENCY_NOT_READ,
-}
+_MOST_NAMESAKES = 200
+_MOST_GAPS = 20
+# Those that could use any table are the same for each answer, and `lineage gaps` has them all.
+_MOST_FROM_ANYWHERE = 5
 
 
 def blind_spots(store: Store, datasets: Iterable[NodeId], *kinds: EdgeKind, by_column: bool) -> Answer:
-    """A gap is `near` if it is about one of the datasets, or in a job that has an edge of those kinds to one.
-
-    An answer `by_column` also stops short at a flow that is known only by table.
-    """
+    """For an answer that would go on along edges of these kinds, from whole datasets or from any of their columns."""
     nodes = set(datasets)
-    numbers = str([store.number(node) for node in nodes])
-    touched = "(SELECT value FROM json_each(?1))"
-    of_kind = "kind IN ({})".format(", ".join(f"'{kind}'" for kind in kinds))
-    is_near = f"(dataset IN {touched} OR job IN (SELECT job FROM edges WHERE node IN {touched} AND {of_kind})) IS TRUE"
-    near = _distinct(store.records(Gap, "gaps", f"{is_near} AND code <> ?2", numbers, GapCode.DECLARATION_CONTRADICTED))
-    near += (
-        flow.gap
-        for flow in (untraced_flows(store, nodes) if by_column else ())
-        if any((flow.source if kind is EdgeKind.READS else flow.target) in nodes for kind in kinds)
+    return completeness(store, [Frontier(store, kind, nodes, None if by_column else ()) for kind in kinds])
+
+
+def completeness(store: Store, frontiers: Sequence[Frontier], *, is_cut: bool = False) -> Answer:
+    """An answer that `is_cut` has not looked at all that it reaches."""
+    found: dict[tuple[str, str, int, str], tuple[Relevance, Gap]] = {}
+    for relevance, gap in sorted(_relevant(store, frontiers), key=lambda pair: pair[0].distance):
+        found.setdefault((gap.source, gap.file, gap.line, gap.reason), (relevance, gap))  # Jobs may share a line.
+    near = sum(relevance.distance is Distance.NEAR for relevance, _ in found.values())
+    pairs = dict.fromkeys(
+        pair
+        for frontier in frontiers
+        for pair in islice(namesakes(store, frontier.datasets, frontier.kind), _MOST_NAMESAKES)
     )
-    codes = ", ".join(f"'{code}'" for code in sorted(HIDE_TABLES))
-    far = store.records(Gap, "gaps", f"code IN ({codes}) AND NOT ({is_near})", numbers)
-    # A step whose columns are not followed uses no further table.
-    far = [gap for gap in far if gap.code is not GapCode.OPERATION_UNSUPPORTED or reach_of(gap) is not Reach.JOB]
-    gaps = [stated(gap) | {"near": at < len(near)} for at, gap in enumerate([*near, *far][:_MOST_LISTED])]
-    pairs = dict.fromkeys(pair for kind in kinds for pair in islice(namesakes(store, nodes, kind), _MOST_LISTED))
     return {
-        "gaps": gaps,
-        "gaps_near": len(near),
-        "gaps_elsewhere": len(far),
-        "namesakes": [named(other) | {"of": named(node)} for node, other in islice(pairs, _MOST_LISTED)],
+        "complete": not (found or pairs or store.partial or is_cut),
+        "gaps": [
+            stated(gap) | {"near": relevance.distance is Distance.NEAR, "why": relevance.why}
+            for relevance, gap in _most_telling(found.values())
+        ],
+        "gaps_near": near,
+        "gaps_elsewhere": len(found) - near,
+        "namesakes": [named(other) | {"of": named(node)} for node, other in islice(pairs, _MOST_NAMESAKES)],
         "partial": store.partial,
     }
 
 
-def _distinct(gaps: Iterable[Gap]) -> list[Gap]:
-    """Several jobs may run one line."""
-    return list({(gap.source, gap.file, gap.line, gap.reason): gap for gap in gaps}.values())
+def _relevant(store: Store, frontiers: Sequence[Frontier]) -> Iterator[tuple[Relevance, Gap]]:
+    gaps = store.records(Gap, "gaps")
+    for frontier in frontiers:
+        yield from ((relevance, gap) for gap in gaps if (relevance := frontier.relevance(gap)))
+        # A column also stops short at a flow that is known only by table.
+        for flow in untraced_flows(store, frontier.by_column) if frontier.by_column else ():
+            if (flow.source if frontier.kind is EdgeKind.READS else flow.target) in frontier.by_column:
+                yield NEAR, flow.gap
+
+
+def _most_telling(found: Iterable[tuple[Relevance, Gap]]) -> list[tuple[Relevance, Gap]]:
+    """The nearest first. Among equals, each kind of gap has its turn before any has a second."""
+    turns = Counter[object]()
+    ranked = []
+    for relevance, gap in found:
+        turns[relevance.distance, gap.code] += 1
+        ranked.append((turns[relevance.distance, gap.code], relevance, gap))
+    ranked.sort(key=lambda entry: (entry[1].distance, entry[0]))
+    specific = sum(relevance.distance is not Distance.ANYWHERE for _, relevance, _ in ranked)
+    return [(relevance, gap) for _, relevance, gap in ranked[: min(_MOST_GAPS, specific + _MOST_FROM_ANYWHERE)]]

@@ -6,11 +6,10 @@ from itertools import chain
 
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.errors import UnknownName
-from lineage_pipeline.core.model.gaps import Gap, GapCode
+from lineage_pipeline.core.model.gaps import PARTIAL_CODES, Gap, GapCode
 from lineage_pipeline.core.model.graph import FileRecord, FileStatus
 from lineage_pipeline.core.model.nodes import WITHOUT_DATA, Dataset, Evidence, Job, NodeId
 from lineage_pipeline.graph.query.answers import Answer, cited
-from lineage_pipeline.graph.query.blind_spots import HIDE_TABLES
 from lineage_pipeline.graph.query.doubts import Doubt, Unseen
 from lineage_pipeline.graph.query.personal.hidden_paths import Question, hidden_paths
 from lineage_pipeline.graph.query.personal.signs import Rules
@@ -19,6 +18,31 @@ from lineage_pipeline.graph.store.lookup import Place, Store
 
 _MOST_DOUBTS_LISTED = 200
 _WAS_RUN = """instr(record, '"runtime.last_run"')"""
+# Behind one of these may be code that uses any table at all.
+_HIDE_TABLES = PARTIAL_CODES | {
+    GapCode.LANGUAGE_UNSUPPORTED,
+    GapCode.FILE_UNREADABLE,
+    GapCode.FILE_IGNORED,
+    GapCode.SUBMODULE_NOT_READ,
+    GapCode.LINK_NOT_FOLLOWED,
+    GapCode.TEMPLATE_UNREADABLE,
+    GapCode.TEMPLATE_HOLE,
+    GapCode.STATEMENT_UNREADABLE,
+    GapCode.STATEMENT_UNSUPPORTED,
+    GapCode.DYNAMIC_SQL,
+    GapCode.OPERATION_UNSUPPORTED,
+    GapCode.SCHEMA_FILE_UNREADABLE,
+    GapCode.INCLUDE_NOT_FOUND,
+    GapCode.SYNTAX_ERROR,
+    GapCode.DEFINITION_HIDDEN,
+    GapCode.NAME_UNKNOWN,
+    GapCode.EVALUATION_LIMIT,
+    GapCode.ROUTINE_NOT_FOUND,
+    GapCode.JOB_NOT_FOUND,
+    GapCode.LOW_PRECISION,
+    GapCode.MODEL_FAILED,
+    GapCode.DEPENDENCY_NOT_READ,
+}
 
 
 class Check:
@@ -133,7 +157,7 @@ def jobs_without_lineage(store: Store) -> Iterator[Answer]:
     # Code that gave no edge at all is no job of the graph, and only its gap tells of it.
     read = {(file.source, file.path) for file in store.records(FileRecord, "files") if file.status is FileStatus.READ}
     for gap in store.records(Gap, "gaps", "job IS NULL"):
-        if gap.code in HIDE_TABLES and (gap.source, gap.file) in read:
+        if gap.code in _HIDE_TABLES and (gap.source, gap.file) in read:
             message = f"code in {gap.file} gives no lineage: {gap.reason}"
             yield _failure("lineage", message, _cited(gap))
 

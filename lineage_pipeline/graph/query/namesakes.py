@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from fnmatch import filter as fnmatch_filter
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
@@ -39,26 +40,48 @@ class Lookalikes:
         self._store = store
         self._by_base: defaultdict[str, list[NodeId]] = defaultdict(list)
         for dataset in store.records(Dataset, "datasets", "kind IN ('table', 'view', 'file')"):
-            self._by_base[self._base(dataset)].append(dataset.id)
+            self._by_base[_base(dataset)].append(dataset.id)
         self._patterns = list(filter(has_hole, self._by_base))
 
     def of(self, node: NodeId) -> list[NodeId]:
         dataset = self._store.dataset(node)
-        base, is_file = self._base(dataset), dataset.kind is DatasetKind.FILE
+        base = _base(dataset)
         others = self._by_base if has_hole(base) else dict.fromkeys([base, *self._patterns])
         return [
             other
             for name in others
             if _may_be_equal(base, name)
             for other in self._by_base.get(name, ())
-            if other != node
-            and (self._store.dataset(other).kind is DatasetKind.FILE) == is_file
-            and (_may_be_equal(node.namespace, other.namespace) if is_file else _may_be_one(self._store, node, other))
+            if other != node and _may_share_a_place(self._store, dataset, other)
         ]
 
-    @staticmethod
-    def _base(dataset: Dataset) -> str:
-        return dataset.id.name if dataset.kind is DatasetKind.FILE else _parts(dataset.id)[-1]
+
+class Patterns:
+    """Finds, among some datasets, one that a name with holes could stand for."""
+
+    def __init__(self, store: Store, datasets: Collection[NodeId]) -> None:
+        self._store = store
+        self._by_base: defaultdict[str, list[NodeId]] = defaultdict(list)
+        for node in sorted(datasets):
+            self._by_base[_base(store.dataset(node))].append(node)
+
+    def first_fitting(self, pattern: NodeId) -> NodeId | None:
+        dataset = self._store.dataset(pattern)
+        bases = fnmatch_filter(self._by_base, _as_glob(_base(dataset)))
+        nodes = (node for base in bases for node in self._by_base[base])
+        return next((node for node in nodes if _may_share_a_place(self._store, dataset, node)), None)
+
+
+def _base(dataset: Dataset) -> str:
+    return dataset.id.name if dataset.kind is DatasetKind.FILE else _parts(dataset.id)[-1]
+
+
+def _may_share_a_place(store: Store, dataset: Dataset, other: NodeId) -> bool:
+    """For two whose base names may be equal."""
+    is_file = dataset.kind is DatasetKind.FILE
+    if (store.dataset(other).kind is DatasetKind.FILE) != is_file:
+        return False
+    return _may_be_equal(dataset.id.namespace, other.namespace) if is_file else _may_be_one(store, dataset.id, other)
 
 
 def may_match(glob: str, node: NodeId) -> bool:

@@ -11,7 +11,8 @@ from lineage_pipeline.core.model.errors import SettingsError, UnknownName
 from lineage_pipeline.core.model.nodes import Kinship, NodeId
 from lineage_pipeline.core.model.references import Reference, ReferenceRole
 from lineage_pipeline.graph.query.answers import Answer, Page, placed
-from lineage_pipeline.graph.query.blind_spots import blind_spots
+from lineage_pipeline.graph.query.blind_spots import completeness
+from lineage_pipeline.graph.query.gap_relevance import Frontier
 from lineage_pipeline.graph.query.names import find, find_mentioned
 from lineage_pipeline.graph.store.lookup import Place, Store
 
@@ -52,7 +53,9 @@ def references(store: Store, name: str, page: Page) -> Answer:
         located(reference) | placed(Place(reference.dataset, reference.column)) | {"job": reference.job.name}
         for reference in page.of(found)
     ]
-    doubts = blind_spots(store, [start.node, *children], EdgeKind.READS, EdgeKind.WRITES, by_column=bool(start.column))
+    nodes = [start.node, *children]
+    columns = [Place(node, start.column) for node in nodes if start.column]
+    doubts = completeness(store, [Frontier(store, kind, nodes, columns) for kind in (EdgeKind.READS, EdgeKind.WRITES)])
     return placed(start) | {"results": results, "count": len(found)} | page.cut(found) | doubts
 
 

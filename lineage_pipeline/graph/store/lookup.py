@@ -77,6 +77,10 @@ class Store:
     def values(self, query: str, *arguments: object) -> list[Any]:
         return [row[0] for row in self.database.execute(query, arguments)]
 
+    def numbers(self, nodes: Iterable[NodeId]) -> str:
+        """As an argument for `json_each`."""
+        return str([*map(self.number, nodes)])
+
     def records(self, kind: type[T], table: str, where: str = "1", *arguments: object) -> list[T]:
         found = self.values(f"SELECT record FROM {table} WHERE {where} ORDER BY id", *arguments)
         records = list(map(msgspec.json.Decoder(kind).decode, found))
@@ -148,6 +152,10 @@ class Store:
     @cached_property
     def has_waypoints(self) -> bool:
         return bool(self.values("SELECT 1 FROM waypoints LIMIT 1"))
+
+    @cached_property
+    def has_dashboards(self) -> bool:
+        return bool(self.values("SELECT 1 FROM datasets WHERE kind = ? LIMIT 1", DatasetKind.DASHBOARD))
 
     def passing(self, job: NodeId) -> list[ColumnEdge]:
         """The edges that have a waypoint in this routine or ephemeral model."""

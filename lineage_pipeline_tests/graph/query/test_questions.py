@@ -21,7 +21,11 @@ def queries_of(folder, files):
             "values",
             ["- changes 1", "archive.e changes 1", "everything.tier changes 1", "gold changes 2", "counts changes 3"],
         ),
-        ("users.email", "rename", ["users.email fails 0", "gold.hashed fails 2", "everything.email passes 1"]),
+        (
+            "users.email",
+            "rename",
+            ["users.email fails 0", "- fails 1", "gold.hashed fails 2", "everything.email passes 1"],
+        ),
         ("archive.a", "rename", []),
         ("archive.a", "drop", ["archive.a fails 0"]),
         ("everything", "rename", ["gold fails 1", "counts changes 2"]),
@@ -40,15 +44,15 @@ def test_a_result_has_its_path_and_its_line(shop):
     )
 
 
-@pytest.mark.parametrize("question", ["impact", "downstream"])
-def test_pages_add_up_to_the_whole(shop, question):
+@pytest.mark.parametrize(("question", "count"), [("impact", 6), ("downstream", 5)])
+def test_pages_add_up_to_the_whole(shop, question, count):
     pages, offset = [], 0
     while offset is not None:
         pages.append(getattr(shop, question)("signups.id", limit=1, offset=offset))
         offset = pages[-1]["next_offset"]
     whole = getattr(shop, question)("signups.id")["results"]
-    assert ([row for page in pages for row in page["results"]], len(whole)) == (whole, 5)
-    assert [page["truncated"] for page in pages] == [True] * 4 + [False]
+    assert ([row for page in pages for row in page["results"]], len(whole)) == (whole, count)
+    assert [page["truncated"] for page in pages] == [True] * (count - 1) + [False]
 
 
 def test_cycles_end_and_gaps_come_with_the_answer(tmp_path):
@@ -57,7 +61,7 @@ def test_cycles_end_and_gaps_come_with_the_answer(tmp_path):
         "b.sql": "INSERT INTO b (x) SELECT x FROM a",
         "c.sql": "CREATE VIEW c AS SELECT * FROM b",
         "d.sql": "CREATE VIEW d AS SELECT * FROM unrelated",
-        "e.R": "x <- 1",
+        "e.R": "dbReadTable(con, 'b')",
         "f.sql": "CALL missing()",
     }
     with queries_of(tmp_path, files) as queries:

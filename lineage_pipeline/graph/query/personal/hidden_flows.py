@@ -12,6 +12,7 @@ from lineage_pipeline.core.model.gaps import Gap, GapCode
 from lineage_pipeline.core.model.nodes import WITHOUT_DATA, Dataset, Job, NodeId
 from lineage_pipeline.graph.query.doubts import Doubt
 from lineage_pipeline.graph.query.gap_reach import Reach, is_about_a_file, reach_of
+from lineage_pipeline.graph.query.gap_relevance import column_of
 from lineage_pipeline.graph.query.untraced import TRACE_EVERY_COLUMN, untraced_flows
 from lineage_pipeline.graph.store.lookup import Store
 
@@ -20,7 +21,6 @@ ANYWHERE, ANY_FILE = NodeId("", ""), NodeId("", "a file")
 
 # A model fills its own table, whatever its code.
 _FILL_THEIR_OWN = ("dbt", "powerbi")
-_ONE_COLUMN = re.compile(r"^(.+) could belong to |(?:has|have|without) a column (.+)$")
 _UNKNOWN_VALUE = re.compile(r"(\{.*\}) stands for a value")
 _HOW_A_VALUE_IS_USED = """
     SELECT DISTINCT role FROM column_edges JOIN expressions AS x ON x.id = expression WHERE job = ? AND instr(text, ?)
@@ -91,9 +91,7 @@ class HiddenFlows:
 
     def _of_lost_columns(self, gap: Gap, job: NodeId) -> Iterator[HiddenFlow]:
         """The gap's dataset is the input whose columns are unknown, or else the output."""
-        is_about_one = gap.code in (GapCode.COLUMN_OWNER_UNKNOWN, GapCode.COLUMN_NOT_FOUND)
-        found = _ONE_COLUMN.search(gap.reason) if is_about_one else None
-        column = (found[1] or found[2]).rpartition(".")[2].casefold() if found else None
+        column = column_of(gap)
         is_target = gap.code is GapCode.TARGET_COLUMNS_UNKNOWN
         reads = self._edges_of(job, EdgeKind.READS)
         # Rows that feed nothing here may be a routine's result.

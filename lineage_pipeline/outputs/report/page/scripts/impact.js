@@ -1,8 +1,22 @@
 // What a change to a column does downstream, by the rules of `lineage impact`. A test holds the two together.
 
-import { columnEdgesOfJob, edgesInto, edgesOf, edgesOutOf, flowsFrom, placeAt } from "./graph.js";
+import {
+  columnEdgesOfJob,
+  edgesInto,
+  edgesOf,
+  edgesOutOf,
+  flowsFrom,
+  placeAt,
+  relationsOf,
+  waypointsOf,
+} from "./graph.js";
 
 export const EFFECTS = ["fails", "passes", "changes"];
+const ROUTINES = ["procedure", "function", "trigger"];
+
+const writesOf = (job) => edgesOf(job).filter((edge) => edge.kind === "writes");
+const callsOf = (job) => relationsOf(job).filter(({ kind, object }) => kind === "executes" && object === job);
+const passesThrough = (edge, job) => waypointsOf(edge).some((waypoint) => waypoint.job === job.name);
 
 function onward(place) {
   if (place.column) {
@@ -67,6 +81,50 @@ class ImpactSearch {
     }
   }
 
+  failCallers() {
+    const byJob = new Map([...this.hits].map(([job, ofJob]) => [job, [...ofJob.values()]]));
+    const failing = [];
+    const fail = (job, depth) => {
+      failing[depth] ??= [];
+      failing[depth].push(job);
+    };
+    for (const { job, effect, depth } of [...byJob.values()].flat()) if (effect === "fails") fail(job, depth);
+    const seen = new Set();
+    for (let depth = 0; depth < failing.length; depth++) {
+      for (const job of failing[depth] ?? []) {
+        if (seen.has(job)) continue;
+        seen.add(job);
+        if (ROUTINES.includes(job.kind)) this.stopRoutine(job, byJob.get(job) ?? [], depth);
+        for (const call of callsOf(job)) {
+          this.failCaller(call, byJob.get(call.subject) ?? [], depth + 1);
+          fail(call.subject, depth + 1);
+        }
+      }
+    }
+  }
+
+  stopRoutine(job, own, depth) {
+    for (const edge of writesOf(job)) {
+      const isListed = own.some(({ effect, to }) => effect === "fails" && to?.dataset === edge.dataset);
+      if (!isListed) this.reach("changes", { job, to: placeAt(edge.dataset), edge }, depth);
+    }
+  }
+
+  failCaller(call, own, depth) {
+    const { subject: job, object: called } = call;
+    const throughCall = own.filter(({ edge }) => edge && passesThrough(edge, called));
+    for (const hit of throughCall) if (hit.effect !== "fails") this.reach("fails", hit, hit.depth);
+    const listed = own.filter((hit) => hit.effect === "fails" || throughCall.includes(hit));
+    const isFed = (dataset) => columnEdgesOfJob(job).some((edge) => edge.dst === dataset && passesThrough(edge, called));
+    const outputs = writesOf(job)
+      .map((write) => write.dataset)
+      .filter((dataset) => !listed.some(({ to }) => to?.dataset === dataset))
+      .filter((dataset) => dataset.kind !== "view" || isFed(dataset));
+    for (const output of outputs.length || listed.length ? outputs : [null]) {
+      this.reach("fails", { job, to: placeAt(output), edge: call }, depth);
+    }
+  }
+
   spreadValues() {
     const seen = new Set();
     for (let depth = 0; depth < this.changed.length; depth++) {
@@ -86,6 +144,7 @@ export function impactOf(place, change) {
   const search = new ImpactSearch();
   if (change === "values") search.valuesChange(place, 0);
   else search.loseColumn(place, change);
+  search.failCallers();
   search.spreadValues();
   return [...search.hits.values()].flatMap((ofJob) => [...ofJob.values()]).sort(byUrgency);
 }
