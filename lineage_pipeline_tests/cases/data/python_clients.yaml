@@ -161,3 +161,18 @@
   reads: [life.newts]
   writes: [raw.owls, raw.bats, raw.moths, raw.flies, raw.newts]
   gaps: ["star_unresolved load.py:20", "name_unknown load.py:22"]
+
+- id: calls-that-only-resemble-those-of-clients
+  why: None of them moves data.
+  files:
+    other.py: |
+      import requests
+      from elasticsearch import Elasticsearch
+
+      def work(collection, frame, slack_hook, message):
+          collection.find("div")
+          frame.count(index=1)
+          slack_hook.run(message)
+          requests.get("https://github.com/zoo/tool/releases/download/v1/tool.zip")
+  reads: []
+  writes: []

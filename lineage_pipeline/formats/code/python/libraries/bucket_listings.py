@@ -1,5 +1,7 @@
 """The objects that a bucket's listing gives. Each lies below the listing's prefix, as in `landing/{key}`."""
 
+import re
+
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value
 from lineage_pipeline.sdk.text import Text, joined
 
@@ -9,6 +11,7 @@ _LISTINGS = {
     "list_keys": 1,
     "get_paths": 0,
 }
+_FOLDER = re.compile(r"[A-Za-z_-]*[A-Za-z]")
 _PREFIX = ("Prefix", "prefix", "name_starts_with", "path")
 
 
@@ -29,8 +32,9 @@ def key_of_object(attribute: Unknown, at: Call) -> Text | None:
 def listed_key(value: Unknown, at: Call) -> Text | None:
     listing = next((link for link in value.chain() if link.called and link.name in _LISTINGS), None)
     prefix = listing.called.get(_LISTINGS[listing.name], *_PREFIX) if listing and listing.called else None
-    if not isinstance(prefix, Text) or not prefix:
+    is_other_filter = listing is not None and listing.name == "filter" and not listing.link("objects")
+    if not isinstance(prefix, Text) or not prefix or is_other_filter:
         return None
     # A prefix that is a folder's name often lacks its slash.
-    slash = "/" if prefix[-1].isalnum() else ""
+    slash = "/" if _FOLDER.fullmatch(prefix.rpartition("/")[2]) else ""
     return joined([prefix, Text(slash, at.place), at.recorder.hole("key", at.place)])

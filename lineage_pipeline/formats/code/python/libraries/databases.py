@@ -41,7 +41,7 @@ _DATABASE_NAME = re.compile(r"cur|conn?\b|connection|engine|session|hook|\bdb|st
 # Receivers that show a method to run SQL, although its text is not known. The file's imports follow a semicolon.
 _RECEIVERS = {
     "query": r"[^;]*(?:bigquery|\bbq|client.*;.*google\.cloud)",
-    "run": "[^;]*hook",
+    "run": "(?![^;]*(?:slack|http|ssh|web))[^;]*hook",
     **dict.fromkeys(("fetch", "fetchrow", "fetchval"), r"[^;]*(?:\bconn|pool)"),
 }
 _NAME_BOUND = re.compile(

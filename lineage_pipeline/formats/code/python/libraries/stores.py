@@ -123,7 +123,7 @@ def _arcpy(tools: str, toolbox: str, source: str, target: str) -> tuple[str, Tra
     return names, Transfer(_Features(source), _Features(target), r"^arcpy\.")
 
 
-_MONGO = r"^[^;]*(?:mongo|^motor\.|collection\b)"
+_MONGO = r"^[^;]*(?:mongo|^motor\.)|^[^;]*(?:collection\b|\bdb\.).*;.*\b(?:pymongo|motor|bson)"
 _OF_A_HOOK = r"MongoHook\.\w+ "
 _HOOK_COLLECTION = Named("mongodb", "0 mongo_collection", "mongo_db")
 _MONGO_READS = "find_one count_documents"
@@ -131,7 +131,9 @@ _MONGO_WRITES = "insert_one insert_many bulk_write delete_one delete_many"
 _MONGO_UPDATES = "update_one update_many replace_one find_one_and_update find_one_and_replace"
 _DYNAMO_TABLE, _DYNAMO_NAMED = OfReceiver("Table", Named("dynamodb", "0 name")), Named("dynamodb", "TableName")
 _DYNAMO_WRITES = "put_item update_item delete_item"
-_ELASTIC = r"^(?=[^;]*index=)(?:[^;]*(?:elastic|opensearch|\bes(?:\b|_))|.*;.*(?:elasticsearch|opensearchpy))"
+_ELASTIC = (
+    r"^(?=[^;]*index=)(?:[^;]*(?:elastic|opensearch|\bes(?:\b|_))|[^;]*client.*;.*(?:elasticsearch|opensearchpy))"
+)
 _INDEX = Named("elasticsearch", "index")
 _GSPREAD = r"gspread|pygsheets|\.(?:worksheet|get_worksheet|sheet1)\."
 _SHEETS_API = r"spreadsheet_?Id="
@@ -142,7 +144,7 @@ _LOCAL_FILE = FileEndpoint("1 local_full_path local_full_path_or_buffer")
 ROWS = (
     (f"find aggregate {_MONGO_READS}", Transfer(_HOOK_COLLECTION, sign=_OF_A_HOOK)),
     (f"{_MONGO_WRITES} {_MONGO_UPDATES}", Transfer(DataEndpoint("1 doc docs"), _HOOK_COLLECTION, _OF_A_HOOK)),
-    ("find aggregate distinct", Transfer(_Collection(), sign=rf"{_MONGO}|^[^;]*\bdb\..*;.*\bpymongo")),
+    ("find aggregate distinct", Transfer(_Collection(), sign=_MONGO)),
     (_MONGO_READS, Transfer(_Collection())),
     (_MONGO_WRITES, Transfer(DataEndpoint("0 document documents requests"), _Collection())),
     (_MONGO_UPDATES, Transfer(DataEndpoint("1 update replacement"), _Collection())),

@@ -14,7 +14,10 @@ _CLIENT = re.compile(
     r"|urllib(?:\.request|2)?|urllib3(?:\.PoolManager)?"
 )
 _WEB_ADDRESS = re.compile(r"https?://")
-_ARCHIVE = re.compile(r"/.*[^/]/[^/]+\.(?:zip|gz|7z|gpkg|kml|ods)$", re.IGNORECASE)
+# What is released on GitHub is software.
+_ARCHIVE = re.compile(
+    r"^(?!.*/(?:releases/download|archive/refs)/).*[^/]/[^/]+\.(?:zip|gz|7z|gpkg|kml|ods)$", re.IGNORECASE
+)
 _DBT_CLOUD_RUN = re.compile(r"/accounts/[^/]+/jobs/([^/]+)/run/?$")
 _CREDENTIALS = ("headers", "auth", "cookies")
 
