@@ -1,6 +1,7 @@
 """Builds folders and Git repositories for tests."""
 
 import os
+import re
 import subprocess
 import time
 
@@ -14,6 +15,12 @@ def write_tree(root, files):
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         (root / path).write_bytes(content if isinstance(content, bytes) else content.encode())
     return root
+
+
+def files_in(listing):
+    """From one text, in which a line such as `-- models/a.sql` starts each file."""
+    _, *pieces = re.split(r"(?m)^-- (\S+)\n", listing.read_text())
+    return dict(zip(pieces[::2], pieces[1::2], strict=True))
 
 
 def git(folder, *arguments):

@@ -9,7 +9,7 @@ from typing import Annotated
 from typer import Argument, BadParameter, Option
 
 from lineage_pipeline.cli.flags import Refresh, Strict
-from lineage_pipeline.cli.graphs import AllowPartial, ChangeForm, ChangesFormat, print_changes
+from lineage_pipeline.cli.graphs import Accept, AllowPartial, ChangeForm, ChangesFormat, print_changes
 from lineage_pipeline.cli.terminal import say, showing_progress
 
 
@@ -65,6 +65,7 @@ def analyze(
     ] = None,
     form: ChangeForm = ChangesFormat.TEXT,
     allow_partial: AllowPartial = False,
+    accept: Accept = None,
     refresh: Refresh = False,
     strict: Strict = False,
 ) -> int:
@@ -107,8 +108,10 @@ def analyze(
             project.save()
             base = None
             if since is not None:
+                from lineage_pipeline.core.config.accepted_file import accepted_file_of, read_accepted_file
                 from lineage_pipeline.stages.driver.since import publish_changes, scan_as_of  # It loads the SQL parser.
 
+                acceptances = read_accepted_file(accept or accepted_file_of(path))
                 base = scan_as_of(since, folder, generation.whole.graph, project)
         del project  # The writers reuse the memory of its facts and links.
         conclusion = publish(
@@ -120,6 +123,6 @@ def analyze(
     with redirect_stdout(sys.stdout if form is ChangesFormat.TEXT else sys.stderr):  # The other forms are for a pipe.
         code = conclude(conclusion, options, strict=strict)
         say()
-    changes = publish_changes(base, generation.whole.graph, output_dir, allow_partial=allow_partial)
+    changes = publish_changes(base, generation.whole.graph, output_dir, acceptances, allow_partial=allow_partial)
     print_changes(changes, form)
     return int(changes["exit_code"] or code)

@@ -16,9 +16,13 @@ class ChangesFormat(StrEnum):
     TEXT = "text"
     MARKDOWN = "markdown"
     GITHUB = "github"
+    SARIF = "sarif"
 
 
 ChangeForm = Annotated[ChangesFormat, Option("--format", help="How changes are printed; github gives annotations.")]
+Accept = Annotated[
+    Path | None, Option(metavar="FILE", help="The breaking changes that are meant. Default: .lineage/accepted.yaml.")
+]
 AllowPartial = Annotated[bool, Option("--allow-partial", help="Compare scans even if one is PARTIAL.")]
 
 
@@ -27,12 +31,14 @@ def diff(
     head: Annotated[Path, Argument(metavar="HEAD", help="The later one.")],
     form: ChangeForm = ChangesFormat.TEXT,
     allow_partial: AllowPartial = False,
+    accept: Accept = None,
     as_json: AsJson = False,
 ) -> int:
-    """Compare two scans. Exit with 1 if data is removed, and with 2 if only jobs are."""
+    """Compare two scans. Exit with 1 if something breaks, and with 2 if only jobs are removed."""
+    from lineage_pipeline.core.config.accepted_file import accepted_file_of
     from lineage_pipeline.graph.changes import comparing
 
-    answer = comparing.diff(base, head, allow_partial)
+    answer = comparing.diff(base, head, allow_partial, accept or accepted_file_of(Path()))
     if as_json:
         show(answer, as_json=True)
     else:
@@ -41,7 +47,7 @@ def diff(
 
 
 def print_changes(answer: dict[str, Any], form: ChangesFormat) -> None:
-    from lineage_pipeline.outputs.change_report import FORMS
+    from lineage_pipeline.outputs.changes import FORMS
 
     for line in FORMS[form](answer):
         say(line)

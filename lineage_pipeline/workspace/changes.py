@@ -12,8 +12,9 @@ from lineage_pipeline.core.model.history import DatasetChanges
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.state.history import History
 from lineage_pipeline.graph.changes.attribution import Causes, File, changes_by_dataset
-from lineage_pipeline.graph.changes.comparing import Difference
-from lineage_pipeline.graph.changes.owners import affected_owners
+from lineage_pipeline.graph.changes.difference import Difference
+from lineage_pipeline.graph.changes.downstream import Downstream, affected_owners, broken_outputs
+from lineage_pipeline.graph.changes.findings import Finding
 from lineage_pipeline.graph.changes.snapshots import narrowed, of_graphs
 from lineage_pipeline.graph.query.names import ends_with_name, find, full_name
 from lineage_pipeline.graph.store.lookup import Place, Store
@@ -51,6 +52,8 @@ def changes_between(
     commits = _changed_sources(before.graph, after.graph, files)
     difference = Difference(*of_graphs(*narrowed(before.graph, after.graph)))
     by_dataset = changes_by_dataset(difference, Causes((before.graph, after.graph), commits, files))
+    breaks = _breaks(difference, is_upgrade=is_upgrade)
+    reached = Downstream(difference.head, broken_outputs(breaks, difference.head))
     now = datetime.now(UTC).replace(microsecond=0)
     source_owners = {name: source.owner for name, source in workspace.sources.items() if source.owner}
     return Changes(
@@ -60,8 +63,8 @@ def changes_between(
         tables_removed=tuple(sorted(dataset.name for dataset in difference.removed)),
         columns_added=tuple(sorted(map(str, difference.gained))),
         columns_removed=tuple(sorted(map(str, difference.lost))),
-        breaking=tuple(map(str, difference.breaks)),
-        owners=tuple(affected_owners(difference.breaks, before.graph, after.graph, source_owners)),
+        breaking=tuple(map(str, breaks)),
+        owners=tuple(affected_owners(breaks, reached, difference.base, difference.head, source_owners)),
         history=tuple(DatasetChanges(dataset, now, run_id, found, is_upgrade) for dataset, found in by_dataset.items()),
         doubt=_doubt(after.graph, is_upgrade=is_upgrade),
     )
@@ -93,6 +96,15 @@ def _rows(entry: DatasetChanges, name: str | None) -> Iterator[dict[str, Any]]:
                 "run_id": entry.run_id,
                 "after_upgrade": entry.after_upgrade,
             }
+
+
+def _breaks(difference: Difference, *, is_upgrade: bool) -> list[Finding]:
+    """A mistake may be years old if its file is read for the first time, or by a new release."""
+    return [
+        finding
+        for finding in difference.breaks
+        if finding.place or (not is_upgrade and finding.file in difference.base.files)
+    ]
 
 
 def _changed_files(before: PublishedGraph, after: PublishedGraph) -> dict[File, str]:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -11,12 +10,11 @@ import duckdb
 import pytest
 
 import lineage_pipeline
-from lineage_pipeline_tests.trees import write_tree
+from lineage_pipeline_tests.trees import files_in, write_tree
 
 # dbt's pins are not ours, so it has an environment of its own.
 DBT = Path(__file__).parents[2] / ".venv" / "dbt" / "bin" / "dbt"
-_, *PIECES = re.split(r"(?m)^-- (\S+)\n", Path(__file__).with_name("dbt_project.txt").read_text())
-FILES = dict(zip(PIECES[::2], PIECES[1::2], strict=True))
+FILES = files_in(Path(__file__).with_name("dbt_project.txt"))
 RAW = """
 CREATE SCHEMA raw;
 CREATE TABLE raw.port_calls (id int, ship text, flag text, berth_id int, net_fee int, at_time timestamp);

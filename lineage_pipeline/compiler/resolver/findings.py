@@ -123,6 +123,16 @@ class Findings:
         other.move_to(self.site)
         return other
 
+    def broken_test(self, line: int, reason: str) -> None:
+        """A test is no job, and the gap hides no lineage of its table."""
+        at = self.cite(line)
+        self._gaps[Gap(GapCode.TEST_BROKEN, at.source, at.file, at.line, reason)] = None
+
+    def take_missing_columns(self, of_test: "Findings") -> None:
+        for gap in of_test._gaps:
+            if gap.code is GapCode.COLUMN_NOT_FOUND:
+                self.broken_test(gap.line, gap.reason)
+
     def refer(self, name: Name | Location, table: FoundTable, role: ReferenceRole) -> None:
         self.references.table(self.file, name, table.key.id, role, table.basis)
 

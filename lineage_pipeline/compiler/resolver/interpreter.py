@@ -87,9 +87,7 @@ class Interpreter:
                 session.naming.note_mention(self._findings.site)
                 self._tables.mention(step)
             case steps.MentionQuery():
-                relations = Relations(session.for_references())
-                relations.expressions.names.reference_role = step.role
-                relations.rows(step.plan, Scope())
+                self._tables.mention_query(step)
             case steps.Adopt():
                 self._kinships.adopt(step)
             case steps.DefineServer():

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from msgspec.structs import replace
 
 from lineage_pipeline.compiler.identity.engines import engine_named
+from lineage_pipeline.compiler.identity.holes import has_hole
 from lineage_pipeline.compiler.identity.tables import Context
 from lineage_pipeline.compiler.resolver.expressions import Expressions
 from lineage_pipeline.compiler.resolver.joins import join_on_keys, side_by_side, with_suffixes
@@ -195,6 +196,12 @@ class Relations:
     def _by_position(self, rows: list[Row]) -> Row:
         if len(rows) == 1:
             return rows[0]
+        widths = sorted({len(row.visible()) for row in rows})
+        if len(widths) > 1 and not any(slot.open or has_hole(slot.name) for row in rows for slot in row.slots):
+            reason = (
+                f"the branches of a UNION have {widths[0]} and {widths[-1]} columns, so it is unknown which goes where"
+            )
+            self._findings.gap(GapCode.TARGET_COLUMNS_UNKNOWN, 0, reason)
         rows = [rows[0].by_position(Position.COUNTS), *(row.by_position() for row in rows[1:])]
         for row in rows:
             self._findings.rely_on_places(origin for slot in row.slots for origin in slot.value.origins)

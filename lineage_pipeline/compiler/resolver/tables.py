@@ -118,6 +118,8 @@ class Tables:
             if step.names_table and isinstance(step.table, Name) and (model := session.ephemeral_models.get(local)):
                 written = replace(step.table, parts=(model.name.partition(".")[2],))
                 references.table(file, written, model, step.role, LITERAL)
+            if step.is_test and local in session.memory.tables:
+                self._check_tested(step, local[-1], schema_of(row))
             for ref in () if step.perhaps_columns else step.columns:
                 for value in row.values_named(ref.parts[-1]):
                     references.use(file, ref.span_of(len(ref.parts) - 1), value, ref.parts[-1], ReferenceRole.READ)
@@ -127,6 +129,8 @@ class Tables:
             return
         if step.names_table:
             findings.refer(step.table, table, step.role)
+        if step.is_test:
+            self._check_tested(step, table.key.id.name, table.definition.schema)
         names = as_declared([ref.parts[-1] for ref in step.columns], table.definition.schema) if step.columns else ()
         declared = {column.name for column in table.definition.schema.columns} if step.perhaps_columns else ()
         for name, ref in zip(names, step.columns, strict=True):
@@ -135,6 +139,20 @@ class Tables:
                 references.column(file, span, table.key.id, name, step.role, table.basis)
             elif name in declared:
                 references.column(file, span.spelling.generated(), table.key.id, name, step.role, A_MERE_WORD)
+
+    def _check_tested(self, step: steps.Mention, table: str, schema: Schema) -> None:
+        for ref, name in zip(step.columns, as_declared([ref.parts[-1] for ref in step.columns], schema), strict=True):
+            if not schema.may_have(name):
+                line = ref.span_of(len(ref.parts) - 1).line
+                self._findings.broken_test(line, f"{table} is declared without a column {name}")
+
+    def mention_query(self, step: steps.MentionQuery) -> None:
+        session = self._session.for_references()
+        relations = Relations(session)
+        relations.expressions.names.reference_role = step.role
+        relations.rows(step.plan, Scope())
+        if step.is_test:
+            self._findings.take_missing_columns(session.findings)
 
     def _files(self, locations: Iterable[Location], table: NodeId | None) -> tuple[TableKey, ...]:
         """A location that is wholly unknown would join unrelated tables, so it is a gap on this one."""

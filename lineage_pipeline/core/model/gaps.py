@@ -56,6 +56,7 @@ class GapCode(StrEnum):
     KEPT_ROWS_OUTDATED = "kept_rows_outdated"
     LIBRARY_NOT_SCANNED = "library_not_scanned"
     LINK_NOT_STATED = "link_not_stated"
+    TEST_BROKEN = "test_broken"
 
 
 # These depend on the machine or on a cap, not on the code: they make a scan PARTIAL and are never cached.
@@ -132,6 +133,7 @@ _FIXES = {
     GapCode.KEPT_ROWS_OUTDATED: "Let one sweep read this file and what it uses: bring them online or into scope.",
     GapCode.NOT_SWEPT: "See `lineage status` for why the sweep stopped, and let it go on.",
     GapCode.NOT_PUSHED: "Push all its items in one scan that ends with `complete=True`, and sweep again.",
+    GapCode.TEST_BROKEN: "Correct the test, the contract or the analysis, or remove it.",
     GapCode.ARTIFACT_STALE: "Build the artifact again, or remove it.",
     GapCode.DECLARATION_CONTRADICTED: "Correct the declaration or the code, whichever is wrong.",
     GapCode.NAME_UNKNOWN: "Scan the code that supplies the name, or set it under `variables` in .lineage/config.yaml.",

@@ -150,6 +150,7 @@ class Mention(Statement, frozen=True):
 
     Without `names_table`, only the columns are named here. Words that are merely `perhaps_columns` count only if the
     table is declared with them, and cannot be edited. A name that need not be a table's at all counts `if_declared`.
+    For a test, a column that the table lacks is a gap.
     """
 
     table: Name | Location
@@ -158,16 +159,18 @@ class Mention(Statement, frozen=True):
     names_table: bool = True
     perhaps_columns: bool = False
     if_declared: bool = False
+    is_test: bool = False
 
 
 class MentionQuery(Statement, frozen=True):
-    """A query that counts for its references alone, such as a test or a CHECK constraint. It makes no edge or gap.
+    """A query that counts for its references alone, such as a test or a CHECK constraint. It makes no edge.
 
-    `role` is that of the columns that it names.
+    `role` is that of the columns that it names. The only gap is a column that a test names and its inputs lack.
     """
 
     plan: Plan
     role: ReferenceRole = ReferenceRole.READ
+    is_test: bool = False
 
 
 class Run(Statement, frozen=True):

@@ -104,7 +104,8 @@ class DbtNode(Struct, frozen=True):
 class Entry(Struct, frozen=True, omit_defaults=True):
     """A table that YAML names as a `ref` or a `source` would, with `columns` of it and `conditions` on them.
 
-    The last of the `names`, the columns, the conditions and the `alias` are `SourceText`s.
+    The last of the `names`, the columns, the conditions and the `alias` are `SourceText`s. With `is_test`, dbt fails
+    unless the table has the columns.
     """
 
     function: str
@@ -115,6 +116,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     conditions: tuple[Any, ...] = ()
     names_table: bool = True
     alias: Any = None
+    is_test: bool = False
 
 
 class Task(Struct, frozen=True, omit_defaults=True):

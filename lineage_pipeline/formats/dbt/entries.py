@@ -48,12 +48,31 @@ def described(table: Entry, entry: Settings) -> Iterator[Entry]:
 def tested(table: Entry, entry: Settings) -> Iterator[Entry]:
     """What the tests and the constraints of a table and of its columns name."""
     table = replace(table, names_table=False)
+    if required := _required_columns(entry):
+        yield replace(table, role=ReferenceRole.DEFINITION, columns=_placed(required), is_test=True)
     for owner in entry, *named(entry.get("columns")):
         for constraint in listed(owner.get("constraints")):
             yield from _named_in(table, mapping(constraint))
         for test in map(mapping, tests_of(owner)):
-            body = test if "test_name" in test or len(test) != 1 else mapping(*test.values())
-            yield from _named_in(table, _flat(body))
+            yield from _named_in(table, _arguments(test))
+
+
+def _required_columns(entry: Settings) -> list[object]:
+    """dbt passes over a column that is only described, but not one under a test or an enforced contract."""
+    has_contract = str(mapping(mapping(entry.get("config")).get("contract")).get("enforced")).lower() == "true"
+    return [
+        column["name"]
+        for column in named(entry.get("columns"))
+        if _PLAIN_NAME.fullmatch(str(column["name"])) and (has_contract or any(map(_always_runs, tests_of(column))))
+    ]
+
+
+def _always_runs(test: object) -> bool:
+    return str(_arguments(mapping(test)).get("enabled", True)).lower() == "true"
+
+
+def _arguments(test: Settings) -> Settings:
+    return _flat(test if "test_name" in test or len(test) != 1 else mapping(*test.values()))
 
 
 def _flat(test: Settings) -> Settings:

@@ -33,9 +33,10 @@ def lower_query(session: TaskSession) -> Lowered:
     steps: list[Step] = []
     for rendering in session.renderings():
         steps += session.sql.script(rendering)
+    is_whole = not (session.sql.notes or session.context.problems)
     plans = (step.plan if isinstance(step, Run) else step.rows for step in steps if isinstance(step, Run | Define))
-    mentions: list[Step] = [MentionQuery(session.task.line, plan) for plan in plans if plan]
-    if not mentions or session.sql.notes or session.context.problems:
+    mentions: list[Step] = [MentionQuery(session.task.line, plan, is_test=is_whole) for plan in plans if plan]
+    if not (mentions and is_whole):
         mentions += _guessed_columns(session)
     return _only_references(session, [*mentions, *picked_columns(session)])
 
@@ -74,7 +75,8 @@ def _entry_steps(session: TaskSession, entry: Entry) -> Iterator[Step]:
     if relation := session.declared_relation(entry.function, [*map(str, entry.names)], entry.version):
         written = entry.names[-1]
         table = session.literally(relation, unprinted(written, Span(session.task.line)).span(), written)
-        yield from _steps(session, table, entry.columns, entry.conditions, entry.role, names_table=entry.names_table)
+        for step in _steps(session, table, entry.columns, entry.conditions, entry.role, names_table=entry.names_table):
+            yield replace(step, is_test=entry.is_test)
         if alias := spelling(relation.parts[-1], entry.alias):
             yield Mention(table.line, session.literally(relation, alias.span(), alias), role=entry.role)
 
@@ -87,7 +89,7 @@ def _steps(
     role: ReferenceRole,
     *,
     names_table: bool,
-) -> Iterator[Step]:
+) -> Iterator[Mention | MentionQuery]:
     if (refs := tuple(_column(session, name, table.line) for name in columns)) or names_table:
         yield Mention(table.line, table, refs, role, names_table)
     for expression in expressions:
@@ -116,12 +118,19 @@ def _guessed_columns(session: TaskSession) -> Iterator[Step]:
 
 
 def _only_references(session: TaskSession, steps: list[Step]) -> Lowered:
-    """None of this is lineage, so the only gap is a query that does not parse, which may hide references."""
-    session.context.problems.clear()
+    """None of this is lineage, so the only gaps are a query that does not parse and one whose model is missing."""
+    session.context.problems = {
+        (GapCode.TEST_BROKEN, reason): word
+        for (code, reason), word in session.context.problems.items()
+        if code is GapCode.REFERENCE_NOT_FOUND
+        and reason.startswith("no ")  # Not a listing, which the warehouse answers.
+    }
     lowered = session.finish(steps, references_only=True)
     notes = (
         replace(note, reason=f"this {session.task.kind} moves no data, but its references may be missed: {note.reason}")
+        if note.code in _UNPARSED
+        else note
         for note in lowered.facts.notes
-        if note.code in _UNPARSED and session.task.kind != "properties"
+        if note.code in (*_UNPARSED, GapCode.TEST_BROKEN) and session.task.kind != "properties"
     )
     return replace(lowered, facts=replace(lowered.facts, notes=tuple(notes)))

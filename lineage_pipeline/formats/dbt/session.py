@@ -105,7 +105,9 @@ class TaskSession:
         wanted = v if version is None else version
         node, basis = self.node(name, "".join(package), None if wanted is None else str(wanted))
         if node is None:
-            self._not_found(name, f"no enabled model, seed or snapshot is named {name}", name)
+            is_elsewhere = package and package[0] not in self.projects.visible
+            where = f", and the project {package[0]} is not scanned" if is_elsewhere else ""
+            self._not_found(name, f"no enabled model, seed or snapshot is named {name}{where}", name)
             return self._parent(self._absent_model(name), (*package, names[-1]), basis, None)
         self.inlined.update((ephemeral.path, ephemeral) for ephemeral in node.inlined)
         return self._parent(self.relation_of(node), (*package, names[-1]), basis, None if node.inlined else node.job)

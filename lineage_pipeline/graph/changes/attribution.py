@@ -8,7 +8,7 @@ from lineage_pipeline.core.model.edges import JOB_EDGES, EdgeKind
 from lineage_pipeline.core.model.graph import Graph
 from lineage_pipeline.core.model.history import Cause, Change, ChangeKind
 from lineage_pipeline.core.model.nodes import NodeId
-from lineage_pipeline.graph.changes.comparing import Difference
+from lineage_pipeline.graph.changes.difference import Difference
 from lineage_pipeline.graph.changes.snapshots import ColumnFlow, ScanSnapshot
 from lineage_pipeline.graph.store.lookup import Place
 
@@ -69,7 +69,7 @@ def _of_schemas(difference: Difference) -> Iterator[_Found]:
         whole = (Place(dataset, column) for dataset in datasets for column in ("", *side.datasets[dataset]))
         yield from (_Found(place, kind) for place in sorted({*whole, *columns}))
     for broken in difference.breaks:
-        if broken.job:
+        if broken.job and broken.place:
             yield _Found(broken.place, ChangeKind.BREAKS, broken.job.name)
 
 

@@ -5,31 +5,47 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from posixpath import basename, dirname
 from typing import Any, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
+from lineage_pipeline.core.model.confidence import Confidence
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.errors import SettingsError
+from lineage_pipeline.core.model.gaps import Gap
 from lineage_pipeline.core.model.graph import Graph
-from lineage_pipeline.core.model.nodes import WITHOUT_DATA, NodeId
+from lineage_pipeline.core.model.nodes import WITHOUT_DATA, DatasetKind, Evidence, NodeId
+from lineage_pipeline.core.model.references import EPHEMERAL_NAMESPACE, Reference, ReferenceRole
 from lineage_pipeline.core.model.renaming import later_names, renamed
 from lineage_pipeline.core.text.decoding import decode
 from lineage_pipeline.graph.store import read_database
 from lineage_pipeline.graph.store.lookup import Place, place_at
 
+_VERSION = re.compile(r"[Vv]?\d+(?:[._-]\d+)*")
+_ROUTINES = ("function", "procedure")
 _TOKEN = re.compile(
     r"""--[^\n]*|/\*.*?\*/|\{#.*?#\}|(?P<text>'(?:[^']|'')*'|"[^"]*")|(?P<word>\w+|[^\s;])""", re.DOTALL
 )
 
 
 class Code(NamedTuple):
-    """A job's code as tokens. `file` is its path in the repository."""
+    """A job's code as tokens. `file` is its path in the repository, and `digest` that of the file's content."""
 
     file: str
     line: int
     tokens: tuple[str, ...] = ()
+    digest: str = ""
+
+
+class Use(NamedTuple):
+    """A reference to a table that no file declares, or to a column that its table is declared without."""
+
+    job: NodeId
+    place: Place
+    at: Code
+    defines: bool
 
 
 class ColumnFlow(NamedTuple):
@@ -43,8 +59,11 @@ class ColumnFlow(NamedTuple):
 class ScanSnapshot:
     """The comparable parts of one scan.
 
-    `defined` are the datasets that the code declares or writes. `named` records where a job names a column explicitly.
+    `defined` are the datasets that the code declares or writes, and `declared` gives the file that declares one.
+    `named` records where a job names a column explicitly. `feeds` says what a job fills from a dataset that it reads.
     `passed` has the expressions that a flow passes in routines and ephemeral models, each with its place.
+    `built_by` gives the job of each view and dbt model, and `dropped` the file whose ALTER takes a column away.
+    `owners` and `sources` are those of datasets and jobs. Files go by their paths in the repository, also in `gaps`.
     """
 
     partial: bool
@@ -56,6 +75,40 @@ class ScanSnapshot:
     flows: defaultdict[ColumnFlow, set[str]] = field(default_factory=lambda: defaultdict(set))
     passed: dict[ColumnFlow, dict[str, Code]] = field(default_factory=dict)
     named: dict[tuple[NodeId, Place], Code] = field(default_factory=dict)
+    feeds: dict[tuple[NodeId, NodeId], tuple[NodeId, ...]] = field(default_factory=dict)
+    owners: dict[NodeId, tuple[str, ...]] = field(default_factory=dict)
+    # Events have none of the rest.
+    kinds: dict[NodeId, DatasetKind] = field(default_factory=dict)
+    declared: dict[NodeId, str] = field(default_factory=dict)
+    sources: dict[NodeId, str] = field(default_factory=dict)
+    built_by: dict[NodeId, NodeId] = field(default_factory=dict)
+    routines: set[NodeId] = field(default_factory=set)
+    files: set[str] = field(default_factory=set)
+    gaps: list[Gap] = field(default_factory=list)
+    has_references: bool = False
+    unresolved: list[Use] = field(default_factory=list)
+    dropped: dict[Place, str] = field(default_factory=dict)
+
+    def ran_before_the_drop(self, place: Place, job: NodeId | None, at: Code) -> bool:
+        """Whether this is an earlier migration, which found the column there. What it defined for later did not."""
+        drop = self.dropped.get(place)
+        if drop is None or job in self.routines or job in self.built_by.values():
+            return False
+        return dirname(at.file) == dirname(drop) and (
+            at.file == drop or (len(_version(at.file)) > 0 and _version(at.file) < _version(drop))
+        )
+
+    def is_history(self, use: Use) -> bool:
+        """A column that an ALTER drops takes its indexes, comments and grants with it."""
+        if use.place in self.dropped and (use.defines or use.job not in self.jobs):
+            return True
+        return self.ran_before_the_drop(use.place, use.job, use.at)
+
+
+def _version(file: str) -> list[int]:
+    """`V2_10__add.sql` runs after `V2_9__fill.sql`."""
+    found = _VERSION.match(basename(file))
+    return [int(number) for number in re.findall(r"\d+", found[0])] if found else []
 
 
 def snapshots(*paths: Path) -> list[ScanSnapshot]:
@@ -89,34 +142,85 @@ def narrowed(base: Graph, head: Graph) -> list[Graph]:
     ]
 
 
+class _Paths:
+    """Gives the path in its repository of a file of a source."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._prefixes = {source.name: f"{source.prefix}/".lstrip("/") for source in graph.sources}
+
+    def of(self, source: str, file: str) -> str:
+        return self._prefixes.get(source, "") + file
+
+    def at(self, cited: Evidence | Reference) -> Code:
+        return Code(self.of(cited.source, cited.file), cited.line)
+
+
 def _of_graph(graph: Graph) -> ScanSnapshot:
-    prefixes = {source.name: f"{source.prefix}/".lstrip("/") for source in graph.sources}
-    found = ScanSnapshot(graph.partial)
+    found, paths = ScanSnapshot(graph.partial), _Paths(graph)
+    found.files = {paths.of(file.source, file.path) for file in graph.files}
+    found.gaps = [replace(gap, file=paths.of(gap.source, gap.file)) for gap in graph.gaps]
+    _take_nodes(graph, paths, found)
+    _take_edges(graph, paths, found)
+    _take_references(graph, paths, found)
+    return found
+
+
+def _take_nodes(graph: Graph, paths: _Paths, found: ScanSnapshot) -> None:
     for dataset in (dataset for dataset in graph.datasets if dataset.kind not in WITHOUT_DATA):
-        found.datasets[dataset.id] = tuple(column.name for column in dataset.schema.columns)
-        found.complete.update([dataset.id] if dataset.schema.complete else [])
-        found.defined.update([dataset.id] if dataset.declared_at else [])
-    found.jobs = {
-        job.id: Code(prefixes.get(job.source, "") + job.file, job.line, tokens(job.sql)) for job in graph.jobs
-    }
+        node = dataset.id
+        found.datasets[node] = tuple(column.name for column in dataset.schema.columns)
+        found.kinds[node], found.owners[node] = dataset.kind, dataset.annotations.owners
+        if dataset.schema.complete:
+            found.complete.add(node)
+        if dataset.declared_at:
+            found.defined.add(node)
+            found.declared[node], found.sources[node] = paths.at(dataset.declared_at).file, dataset.declared_at.source
+    for job in graph.jobs:
+        found.jobs[job.id] = Code(paths.of(job.source, job.file), job.line, tokens(job.sql), job.content_sha256)
+        found.owners[job.id], found.sources[job.id] = job.annotations.owners, job.source
+        if job.kind in _ROUTINES:
+            found.routines.add(job.id)
+
+
+def _take_edges(graph: Graph, paths: _Paths, found: ScanSnapshot) -> None:
+    models = {job.id for job in graph.jobs if job.kind == "model"}
     for edge in graph.edges:
         found.edges.add((edge.job, edge.kind.value, edge.node))
-        found.defined.update([edge.node] if edge.kind is EdgeKind.WRITES else [])
-        at = Code(prefixes.get(edge.evidence.source, "") + edge.evidence.file, edge.evidence.line)
+        at = paths.at(edge.evidence)
         found.named.update(((edge.job, Place(edge.node, name)), at) for name in edge.names)
+        if edge.kind is EdgeKind.READS:
+            found.feeds[edge.job, edge.node] = edge.feeds
+        elif edge.kind is EdgeKind.WRITES:
+            found.defined.add(edge.node)
+            is_built = edge.job in models or found.kinds.get(edge.node) is DatasetKind.VIEW
+            if is_built and found.declared.get(edge.node) == at.file:
+                found.built_by[edge.node] = edge.job
     for column_edge in graph.column_edges:
         src, dst = place_at(column_edge.src, column_edge.src_column), place_at(column_edge.dst, column_edge.dst_column)
         flow = ColumnFlow(column_edge.job, src, dst, column_edge.role.value)
         found.flows[flow].add(column_edge.expression)
         for waypoint in column_edge.waypoints:
-            at = Code(prefixes.get(waypoint.evidence.source, "") + waypoint.evidence.file, waypoint.evidence.line)
-            found.passed.setdefault(flow, {}).setdefault(waypoint.expression, at)
+            found.passed.setdefault(flow, {}).setdefault(waypoint.expression, paths.at(waypoint.evidence))
         if src and column_edge.named:
-            at = Code(
-                prefixes.get(column_edge.evidence.source, "") + column_edge.evidence.file, column_edge.evidence.line
-            )
-            found.named.setdefault((column_edge.job, src), at)
-    return found
+            found.named.setdefault((column_edge.job, src), paths.at(column_edge.evidence))
+
+
+def _take_references(graph: Graph, paths: _Paths, found: ScanSnapshot) -> None:
+    found.has_references = bool(graph.references) or not graph.edges  # A graph of 0.1.0 has none.
+    columns = {node: set(map(str.lower, found.datasets[node])) for node in found.complete}
+    only_describe = {(file.source, file.path) for file in graph.files if file.format == "dbt"}
+    definitions: defaultdict[Place, list[str]] = defaultdict(list)
+    for reference in graph.references:
+        node, column = reference.dataset, reference.column
+        is_missing = node in columns and column.lower() not in columns[node] if column else node not in found.declared
+        if not is_missing or reference.confidence is Confidence.SPECULATIVE or node.namespace == EPHEMERAL_NAMESPACE:
+            continue
+        use = Use(reference.job, Place(node, column), paths.at(reference), reference.role is ReferenceRole.DEFINITION)
+        found.unresolved.append(use)
+        if column and use.defines and (reference.source, reference.file) not in only_describe:
+            definitions[use.place].append(use.at.file)
+    # A column that is defined twice and is not there was made, and then dropped.
+    found.dropped = {place: max(files, key=_version) for place, files in definitions.items() if len(files) > 1}
 
 
 def tokens(code: str | None) -> tuple[str, ...]:
@@ -144,6 +248,7 @@ def _take(event: dict[str, Any], found: ScanSnapshot) -> None:
         fields = dataset.get("facets", {}).get("schema", {}).get("fields", ())
         node = _node(dataset)
         found.datasets[node] = tuple(field["name"] for field in fields) or found.datasets.get(node, ())
+        found.owners[node] = _owners(dataset) or found.owners.get(node, ())
         found.defined.update([node] if fields else [])
         found.complete.update([node] if fields and "ordinal_position" in fields[0] else [])
     if "job" not in event:
@@ -151,7 +256,10 @@ def _take(event: dict[str, Any], found: ScanSnapshot) -> None:
     job, facets = _node(event["job"]), event["job"].get("facets", {})
     path = facets.get("sourceCodeLocation", {}).get("path") or job.name
     found.jobs[job] = Code(path, 1, tokens(facets.get("sql", {}).get("query")))
-    found.edges.update((job, "reads", _node(dataset)) for dataset in event.get("inputs", ()))
+    found.owners[job] = _owners(event["job"])
+    for dataset in event.get("inputs", ()):
+        found.edges.add((job, "reads", _node(dataset)))
+        found.feeds[job, _node(dataset)] = tuple(map(_node, event.get("outputs", ())))
     for output in event.get("outputs", ()):
         found.edges.add((job, "writes", _node(output)))
         found.defined.add(_node(output))
@@ -168,6 +276,10 @@ def _input_fields(output: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]
     for column, inputs in lineage.get("fields", {}).items():
         yield from ((column, field) for field in inputs["inputFields"])
     yield from (("", field) for field in lineage.get("dataset", ()))
+
+
+def _owners(named: dict[str, Any]) -> tuple[str, ...]:
+    return tuple(str(owner["name"]) for owner in named.get("facets", {}).get("ownership", {}).get("owners", ()))
 
 
 def _node(named: dict[str, Any]) -> NodeId:

@@ -40,6 +40,7 @@ _BY_CODE = {
     GapCode.DECLARATION_CONTRADICTED: Reach.NOTHING,
     GapCode.HEADER_AMBIGUOUS: Reach.NOTHING,  # A star over the file has a gap of its own.
     GapCode.ARTIFACT_STALE: Reach.NOTHING,
+    GapCode.TEST_BROKEN: Reach.NOTHING,
     GapCode.SOURCE_NOT_A_DATASET: Reach.NOTHING,
 }
 # One code covers several causes, which only the reason tells apart. The first pattern that is found decides.

@@ -3,23 +3,30 @@
 import dataclasses
 import json
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
+from lineage_pipeline.core.config.accepted_file import Acceptance
 from lineage_pipeline.core.config.sources import Folder
+from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.graph import FileStatus, Graph
 from lineage_pipeline.core.state.queue import MemoryQueue
 from lineage_pipeline.formats.registry import project_files
 from lineage_pipeline.graph.changes.comparing import compare
 from lineage_pipeline.graph.changes.snapshots import of_graphs
 from lineage_pipeline.graph.query.answers import Answer
-from lineage_pipeline.outputs.change_report import as_markdown
+from lineage_pipeline.outputs.changes.comment import as_markdown
+from lineage_pipeline.outputs.changes.sarif import as_sarif
 from lineage_pipeline.outputs.publication import Publication
 from lineage_pipeline.sources.folder.history import copy_as_of
 from lineage_pipeline.stages.driver.folder import FolderReader
 from lineage_pipeline.stages.driver.project import Project
+
+# The copy of a commit has no ignored files and no links, so these gaps would always look new.
+_OF_THE_WORK_TREE = (GapCode.FILE_IGNORED, GapCode.LINK_NOT_FOLLOWED, GapCode.SUBMODULE_NOT_READ)
 
 
 def scan_as_of(ref: str, folder: Folder, head: Graph, project: Project) -> Graph:
@@ -29,14 +36,20 @@ def scan_as_of(ref: str, folder: Folder, head: Graph, project: Project) -> Graph
         _lend_untracked_inputs(head, folder.path, root)
         earlier = replace(folder, path=root, name=head.sources[0].name)
         resources = dataclasses.replace(project.resources, queue=MemoryQueue())
-        return project.branch(FolderReader(earlier), resources).refresh().generation.whole.graph
+        base = project.branch(FolderReader(earlier), resources).refresh().generation.whole.graph
+    return replace(base, gaps=(*base.gaps, *(gap for gap in head.gaps if gap.code in _OF_THE_WORK_TREE)))
 
 
-def publish_changes(base: Graph, head: Graph, output_dir: Path, *, allow_partial: bool) -> Answer:
-    answer = compare(*of_graphs(replace(base, sources=head.sources), head), allow_partial=allow_partial)
+def publish_changes(
+    base: Graph, head: Graph, output_dir: Path, acceptances: Sequence[Acceptance], *, allow_partial: bool
+) -> Answer:
+    answer = compare(
+        *of_graphs(replace(base, sources=head.sources), head), allow_partial=allow_partial, acceptances=acceptances
+    )
     with Publication(output_dir) as publication:
         publication.stage("changes.json").write_text(json.dumps({"format_version": 1, **answer}, indent=2) + "\n")
         publication.stage("changes.md").write_text("\n".join(as_markdown(answer)) + "\n", encoding="utf-8")
+        publication.stage("changes.sarif").write_text("\n".join(as_sarif(answer)) + "\n")
     return answer
 
 

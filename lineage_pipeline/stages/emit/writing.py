@@ -18,7 +18,9 @@ from lineage_pipeline.outputs.tables.csv_files import write_column_edges, write_
 from lineage_pipeline.outputs.tables.relational import write_relational_tables
 
 _DATABASE = "graph.sqlite"
-_OPTIONAL_FILES = frozenset({"datasets.csv", "jobs.csv", "edges.csv", "runs.csv", "changes.json", "changes.md"})
+_OPTIONAL_FILES = frozenset(
+    {"datasets.csv", "jobs.csv", "edges.csv", "runs.csv", "changes.json", "changes.md", "changes.sarif"}
+)
 
 
 class Emitted(Struct, frozen=True):
