@@ -9,6 +9,7 @@ from pathlib import Path
 
 from lineage_pipeline.core.model.confidence import LITERAL
 from lineage_pipeline.core.model.edges import ColumnEdge, Edge, EdgeKind, Role
+from lineage_pipeline.core.model.gaps import Gap, GapCode
 from lineage_pipeline.core.model.graph import Graph, Source
 from lineage_pipeline.core.model.nodes import Column, Dataset, DatasetKind, Evidence, Job, NodeId, Schema
 from lineage_pipeline.core.redaction import RedactedGraph
@@ -25,13 +26,17 @@ QUERIES = (
     "producers --prefix l5.",
     "stats",
     "pii",
+    "unused",
+    "rebuild l0.t1",
+    "rebuild l0.t1.c1",
+    "gaps",
     "search t1 c1",
     "search t2 c2",
 )
 
 
 def made_up_graph() -> Graph:
-    """Each table takes every column from two tables of the layer before."""
+    """Each table takes every column from two tables of the layer before. One job in ten has a gap."""
     dice, schema = random.Random(0), Schema(tuple(map(Column, COLUMNS)), complete=True)
     layers = [[NodeId("db://x", f"l{layer}.t{n}") for n in range(WIDTH)] for layer in range(LAYERS + 1)]
     jobs, edges, column_edges = [], [], []
@@ -47,7 +52,11 @@ def made_up_graph() -> Graph:
                 for name, line in zip(COLUMNS, lines, strict=True)
             )
     datasets = tuple(Dataset(table, DatasetKind.TABLE, schema) for layer in layers for table in layer)
-    return Graph((Source("made-up"),), (), datasets, tuple(jobs), tuple(edges), tuple(column_edges), ())
+    gaps = tuple(
+        Gap(GapCode.ROUTINE_NOT_FOUND, job.source, job.file, 1, f"the body of f{at % 200} is not known", job.id)
+        for at, job in enumerate(jobs[::10])
+    )
+    return Graph((Source("made-up"),), (), datasets, tuple(jobs), tuple(edges), tuple(column_edges), gaps)
 
 
 def main() -> None:

@@ -89,7 +89,10 @@ class _Spread:
         return steps
 
     def reads_own_rows(self, step: _Step) -> bool:
-        return step.job in self._reads(step.dataset)
+        """Whether it builds the table from itself. A script that fills it and goes on to another does not."""
+        table, job = step
+        read = self._reads(table).get(job)
+        return read is not None and bool(table in read.feeds or self._store.between(job, table, table))
 
     def _next(self, place: Place) -> Iterator[tuple[_Step, str]]:
         whole = self._blind_readers(place.node) if place.column else self.readers(place.node)
@@ -100,7 +103,7 @@ class _Spread:
 
     def _readers(self, node: NodeId) -> set[_Step]:
         """Also the jobs that change the table in place, whose work is lost when it is filled again."""
-        in_place = {_Step(node, job) for job in self.writes(node).keys() & self._reads(node).keys()}
+        in_place = set(filter(self.reads_own_rows, (_Step(node, job) for job in self.writes(node))))
         return in_place | {_Step(hop.to.node, hop.job) for hop in onward(self._store, Place(node)) if hop.to}
 
     def _taking_unknown_columns(self, node: NodeId) -> list[_Step]:
@@ -122,7 +125,9 @@ def _schedule(spread: _Spread, projects: DbtProjects, steps: set[_Step]) -> dict
     @cache
     def after(step: _Step) -> list[_Step]:
         is_in_place = spread.reads_own_rows(step)
-        return sorted(other for other in spread.readers(step.dataset) if not (is_in_place and other[0] == step[0]))
+        return sorted(
+            other for other in spread.readers(step.dataset) if not (is_in_place and other.dataset == step.dataset)
+        )
 
     slots: dict[_Step, _Slot] = {}
     last_wave = defaultdict[_Step, int](int)

@@ -59,6 +59,14 @@ def test_an_update_in_place_follows_the_load_and_precedes_the_readers(rebuild):
     assert [row["job"] for row in answer["results"] if row["keeps_rows"]] == ["mend.sql"]
 
 
+def test_a_script_is_in_a_wave_for_each_table_that_it_fills(rebuild):
+    answer = rebuild({"all.sql": ";".join(DIAMOND.values())}, "first", downstream_only=True)
+    assert [(row["wave"], row["dataset"], row["keeps_rows"]) for row in answer["results"]] == [
+        (1, "public.second", False),
+        (2, "public.last", False),
+    ]
+
+
 def test_a_cycle_shares_a_wave(rebuild):
     answer = rebuild(DIAMOND | {"back.sql": "INSERT INTO first (id) SELECT id FROM second"}, "raw.amount")
     assert waves(answer) == [(1, "first.sql"), (2, "back.sql"), (2, "second.sql"), (3, "last.sql")]

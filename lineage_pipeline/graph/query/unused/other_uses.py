@@ -1,32 +1,17 @@
 """The doubts that come from scanned code which relies on a table or a column without passing its values on."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
 from lineage_pipeline.core.model.edges import Edge, EdgeKind
 from lineage_pipeline.core.model.nodes import Evidence, NodeId
-from lineage_pipeline.core.model.references import EPHEMERAL_NAMESPACE, Reference, ReferenceRole
+from lineage_pipeline.core.model.references import Reference, ReferenceRole
 from lineage_pipeline.graph.query.unused.keeping import Claim, DoubtCode, Keeping, Reason
 from lineage_pipeline.graph.query.unused.needs import Key, Needs, WeakUse
+from lineage_pipeline.graph.query.unused.row_comparisons import RowComparisons
 from lineage_pipeline.graph.store.lookup import Store
 
-# No edge says that these compare whole rows, so the code's text is searched.
-_COMPARES_ROWS = re.compile(
-    r"""\b(?: SELECT \s+ (?:DISTINCT|UNIQUE) \b (?!\s+ON\b) | UNION \b (?!\s+ALL\b) | INTERSECT\b | MINUS\b
-    | EXCEPT \b (?! \s* \( \s* (?!SELECT\b|WITH\b|[\s(]) ) | ON \s+ (?:CONFLICT|DUPLICATE)\b
-    | INSERT \s+ (?:OR\s+)? (?:IGNORE|REPLACE)\b | REPLACE \s+ INTO\b )""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_COMMENT_OR_STRING = re.compile(r"--[^\n]*|/\*.*?\*/|'[^']*'", re.DOTALL)
-_QUERY_FROM_A_MACRO = re.compile(
-    r"\b(?:AS\s*\(|(?:FROM|JOIN)\s*\(?)\s*\{\{-?\s*(?!(?:ref|source|var|env_var)\b)[\w.]+\s*\(", re.IGNORECASE
-)
-_THROUGH_OTHER_CODE = """
-    SELECT job FROM column_edges WHERE id IN (SELECT edge FROM waypoints)
-    UNION SELECT job FROM reference_lists WHERE dataset IN (SELECT id FROM nodes WHERE namespace = ?)
-"""
 _ROW_MAKERS = (
     *("unnest(", "explode", "generate_series(", "generate_subscripts(", "_to_table(", "regexp_matches("),
     *("array_elements", "_each(", "_each_text(", "object_keys(", "st_dump", "st_subdivide(", "arrayjoin("),
@@ -44,8 +29,7 @@ class OtherUses:
     def __init__(self, store: Store, needs: Needs, used: set[Key]) -> None:
         self._store, self._needs, self._used = store, needs, used
         self._flow_lines = cache(self._lines_of_flows)
-        self._row_comparison = cache(self._comparison_in)
-        self._through_other_code = {*map(store.node, store.values(_THROUGH_OTHER_CODE, EPHEMERAL_NAMESPACE))}
+        self._comparisons = RowComparisons(store)
         self._written = cache(lambda job: [write.node for write in store.edges_of(job, EdgeKind.WRITES)])
 
     def claims(self) -> Iterator[Claim]:
@@ -107,7 +91,7 @@ class OtherUses:
                 yield Claim(
                     columns, Reason(DoubtCode.POSITION, "a job fills it by its position", write.evidence), table
                 )
-            if comparison := self._row_comparison(write.job):
+            if comparison := self._comparisons.filling(write.job, write.node):
                 yield Claim(columns, _compared(comparison, write), table)
             if grouping := needs.grouping_keys.get(table):
                 keys = [key for key in columns if (sources := needs.of.get(key)) and grouping.issuperset(sources)]
@@ -123,8 +107,9 @@ class OtherUses:
             read = reads.get(reference.job)
             if read and reference.column and not reference.editable:
                 # A star in a subquery leaves no edge, and yet DISTINCT compares all that it takes.
-                if comparison := self._row_comparison(read.job):
-                    yield from (Claim([key], _compared(comparison, read), store.number(fed)) for fed in read.feeds)
+                for fed in read.feeds:
+                    if comparison := self._comparisons.filling(read.job, fed):
+                        yield Claim([key], _compared(comparison, read), store.number(fed))
             elif not (read and self._is_part_of_a_flow(reference, key)):
                 at = Evidence(reference.source, reference.file, reference.line, position=reference.position)
                 reason = Reason(DoubtCode.NAMED, "a test, a key, an index or other code names it", at)
@@ -154,22 +139,6 @@ class OtherUses:
             for key in (source, column), (source, ""):
                 spans[key].add((file, *extents[target, file]))
         return spans
-
-    def _comparison_in(self, node: NodeId) -> str | None:
-        job = self._store.job(node)
-        if job is None:
-            return None
-        if job.kind == "snapshot":
-            return "a snapshot"
-        if job.sql is None:
-            return None if job.kind == "seed" else "a program"
-        code = _COMMENT_OR_STRING.sub(" ", job.sql)
-        if found := _COMPARES_ROWS.search(code):
-            return " ".join(found[0].upper().split())
-        # The graph has a job's own text, and not what that takes in.
-        if _QUERY_FROM_A_MACRO.search(code) or ("{{" in code and "select" not in code.lower()):
-            return "a macro"
-        return "a routine or an ephemeral model on the way" if node in self._through_other_code else None
 
 
 def _compared(comparison: str, edge: Edge) -> Reason:
