@@ -1,6 +1,6 @@
 """The rules of `lineage check`, for CI. A rule passes only if nothing breaks it and no gap could hide a breach."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from itertools import chain
 
@@ -46,11 +46,14 @@ _HIDE_TABLES = PARTIAL_CODES | {
 
 
 class Check:
-    """Applies the rules, one in each method. Gaps in files that match an `ignored` glob are not held against a rule."""
+    """Applies the rules, one in each method.
 
-    def __init__(self, store: Store, ignored: Sequence[str]) -> None:
-        self._store, self._ignored = store, ignored
-        self._unseen = Unseen(store, ignored)
+    Gaps in files that match an `ignored` glob leave no rule unproven. Those that are `accepted` count for nothing.
+    """
+
+    def __init__(self, store: Store, ignored: Sequence[str], accepted: Collection[Gap]) -> None:
+        self._store, self._ignored, self._accepted = store, ignored, accepted
+        self._unseen = Unseen(store, ignored, accepted)
         self._failures: list[Answer] = []
         self._unproven: dict[str, int] = {}
         self._notices: list[str] = []
@@ -67,7 +70,7 @@ class Check:
         }
 
     def lineage(self) -> None:
-        self._apply("lineage", jobs_without_lineage(self._store), self._unseen.jobs())
+        self._apply("lineage", jobs_without_lineage(self._store, self._accepted), self._unseen.jobs())
 
     def runtime(self, *, needed: bool) -> None:
         """A pipeline is silent if no run was seen to write anything that it or its tasks write."""
@@ -77,7 +80,9 @@ class Check:
             if needed:
                 self._apply("runtime", [_failure("runtime", "no source holds run events", None)], ())
             return
-        missed = store.records(Gap, "gaps", "code = ?", GapCode.EDGE_MISSED)
+        missed = [
+            gap for gap in store.records(Gap, "gaps", "code = ?", GapCode.EDGE_MISSED) if gap not in self._accepted
+        ]
         failures = [_failure("runtime", f"{gap.reason}, which no code says", _cited(gap)) for gap in missed]
         without_writes: set[NodeId] = set()
         for pipeline, members in _pipelines(store):
@@ -92,6 +97,11 @@ class Check:
         count = self._store.values("SELECT count(*) FROM gaps")[0]
         message = f"there are {count:,} gaps, and {most:,} are allowed"
         self._apply("gaps", [_failure("gaps", message, None)] if count > most else [], ())
+
+    def new_gaps(self, most: int) -> None:
+        new = [gap for gap in self._store.records(Gap, "gaps") if gap not in self._accepted]
+        failures = (_failure("gaps", f"not in the baseline: {gap.reason}", _cited(gap)) for gap in new)
+        self._apply("gaps", failures if len(new) > most else [], ())
 
     def owners(self, globs: Sequence[str]) -> None:
         matched = self._matching(globs).values()
@@ -149,15 +159,17 @@ class Check:
         return {dataset.id: dataset for dataset in datasets if dataset.id in matched}
 
 
-def jobs_without_lineage(store: Store) -> Iterator[Answer]:
+def jobs_without_lineage(store: Store, accepted: Collection[Gap]) -> Iterator[Answer]:
+    explained = {gap.job for gap in accepted}
     for job in store.records(
         Job, "jobs", "node NOT IN (SELECT job FROM edges UNION SELECT job FROM column_edges WHERE dst IS NOT NULL)"
     ):
-        yield _failure("lineage", f"{job.id.name} reads, writes and runs nothing", _cited(job))
+        if job.id not in explained:
+            yield _failure("lineage", f"{job.id.name} reads, writes and runs nothing", _cited(job))
     # Code that gave no edge at all is no job of the graph, and only its gap tells of it.
     read = {(file.source, file.path) for file in store.records(FileRecord, "files") if file.status is FileStatus.READ}
     for gap in store.records(Gap, "gaps", "job IS NULL"):
-        if gap.code in _HIDE_TABLES and (gap.source, gap.file) in read:
+        if gap.code in _HIDE_TABLES and (gap.source, gap.file) in read and gap not in accepted:
             message = f"code in {gap.file} gives no lineage: {gap.reason}"
             yield _failure("lineage", message, _cited(gap))
 

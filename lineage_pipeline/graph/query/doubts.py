@@ -57,9 +57,9 @@ class Unseen:
     `gaps` are those that count. The gaps that make a graph PARTIAL affect every rule, and are in `cut_short`.
     """
 
-    def __init__(self, store: Store, ignored: Sequence[str]) -> None:
+    def __init__(self, store: Store, ignored: Sequence[str], accepted: Collection[Gap] = ()) -> None:
         self._store = store
-        gaps = [gap for gap in store.records(Gap, "gaps") if not Doubt.of(gap).is_in(ignored)]
+        gaps = [gap for gap in store.records(Gap, "gaps") if gap not in accepted and not Doubt.of(gap).is_in(ignored)]
         self.cut_short = [Doubt.of(gap) for gap in gaps if gap.code in PARTIAL_CODES]
         self.gaps = [gap for gap in gaps if gap.code not in PARTIAL_CODES]
 

@@ -19,7 +19,7 @@ def producers(
     store: Store, names: Sequence[str], prefix: str | None, page: Page, *, compact: bool, orchestrators: bool
 ) -> Answer:
     """The page counts writers, and the orchestrators above them get the room that is left."""
-    scope = _scope(store, names, prefix)
+    scope = tables_in_scope(store, names, prefix)
     writes: dict[NodeId, list[Edge]] = {}
     for edge in (edge for node in sorted(scope) for edge in store.edges_to(node, EdgeKind.WRITES)):
         writes.setdefault(edge.job, []).append(edge)
@@ -40,7 +40,7 @@ def producers(
     return answer | blind_spots(store, scope, EdgeKind.WRITES, by_column=False)
 
 
-def _scope(store: Store, names: Sequence[str], prefix: str | None) -> set[NodeId]:
+def tables_in_scope(store: Store, names: Sequence[str], prefix: str | None) -> set[NodeId]:
     if not names and not prefix:
         raise SettingsError("give the names of tables, or a prefix")
     scope = {find(store, name).node for name in names}

@@ -161,19 +161,23 @@ class Queries:
         ignore_gaps: Sequence[str] = (),
         *,
         rules: AnyPath | None = None,
+        baseline: AnyPath | None = None,
     ) -> Answer:
         """Whether the graph keeps these rules, or with none `require_lineage`. The lists hold globs of datasets.
 
         A rule that unread code or a gap could break does not pass: it is `unproven`, and `failures` names what hides
-        the answer. `ignore_gaps` holds globs of the files that a person has checked.
+        the answer. `ignore_gaps` holds globs of the files that a person has checked. With a `baseline`, its gaps count
+        against no rule, and each other gap fails.
         """
-        check = checks.Check(self._store, _listed(ignore_gaps))
+        check = checks.Check(self._store, _listed(ignore_gaps), self._accepted(baseline))
         by_default = max_gaps is None and not require_owner and not forbid_pii and not runtime
         if require_lineage or by_default:
             check.lineage()
         if runtime or by_default:
             check.runtime(needed=runtime)
-        if max_gaps is not None:
+        if baseline is not None:
+            check.new_gaps(max_gaps or 0)
+        elif max_gaps is not None:
             check.gaps(max_gaps)
         if require_owner:
             check.owners(_listed(require_owner))

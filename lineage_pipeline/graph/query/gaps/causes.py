@@ -22,12 +22,27 @@ class Cause(NamedTuple):
     fix: str
     variable: str | None = None
 
+    @property
+    def is_fixable(self) -> bool:
+        """Whether a setting, a correction or a further source helps. The rest are the scanner's own limits."""
+        if self.code is GapCode.LANGUAGE_UNSUPPORTED:
+            return self.text.endswith(NOT_RECOGNISED) or "archive" in self.text
+        return self.code not in _OWN_LIMITS and self.fix != _AT_RUN_TIME
 
+
+NOT_RECOGNISED = "text in a language that is not recognised"
+_OWN_LIMITS = {
+    GapCode.OPERATION_UNSUPPORTED,
+    GapCode.STATEMENT_UNSUPPORTED,
+    GapCode.EVALUATION_LIMIT,
+    GapCode.DYNAMIC_SQL,
+    GapCode.SOURCE_NOT_A_DATASET,
+}
 _ABOUT_PLACEHOLDERS = (GapCode.TEMPLATE_HOLE, GapCode.NAME_UNKNOWN)
 _VARIABLE = re.compile(r"[^\W\d][\w.-]*")
 # These differ from run to run, or from one round of a loop to the next, so one value would be wrong.
 _OF_ONE_RUN = re.compile(
-    r"(?:^|[_.])(?:year|month|week|day|hour|minute|date|time|timestamp|today|now|ds|ts|nodash|[ijn]|index|stem)$",
+    r"(?:^|[_.])(?:year|month|week|day|hour|minute|date|time|\w*stamp|run_id|uuid|today|now|ds|ts|nodash|[ijn]|index|stem)$",
     re.IGNORECASE,
 )
 _DBT_VARIABLE = re.compile(r"^(?:env_)?var\('([^']+)'\) has no value")
@@ -87,7 +102,7 @@ class Causes:
             return Cause(f"the variable {name} has no value", GapCode.TEMPLATE_HOLE, fix, name)
         if gap.code is GapCode.TEMPLATE_HOLE and (found := _MACRO.match(gap.reason)) and self._is_dbt(gap):
             return _missing_macro(found[1] or found[2])
-        if gap.reason == "text in a language that is not recognised":
+        if gap.reason == NOT_RECOGNISED:
             path = PurePosixPath(gap.file)
             return Cause(f"{f'*{path.suffix}' if path.suffix else path.name}: {gap.reason}", gap.code, gap.fix)
         if gap.code is GapCode.SUBMODULE_NOT_READ:

@@ -25,9 +25,12 @@ def gaps_by_cause(store: Store, accepted: Collection[Gap], page: Page) -> Answer
         if gap not in accepted:
             groups[causes.of(gap)].append(gap)
     restored = {cause: stakes.of(group) for cause, group in groups.items()}
-    ranked = sorted(
-        groups, key=lambda cause: (cause.code not in PARTIAL_CODES, -restored[cause], -len(groups[cause]), cause[:3])
-    )
+
+    def rank(cause: Cause) -> tuple[object, ...]:
+        is_minor = not (cause.is_fixable and restored[cause])
+        return cause.code not in PARTIAL_CODES, is_minor, -restored[cause], -len(groups[cause]), cause[:3]
+
+    ranked = sorted(groups, key=rank)
     count = sum(map(len, groups.values()))
     return {
         "results": [_result(cause, groups[cause], restored[cause]) for cause in page.of(ranked)],
@@ -50,7 +53,7 @@ class _Stakes:
         self._with_downstream = cache(lambda starts: len(starts | reachable(starts, self._fed.__getitem__)))
 
     def of(self, gaps: Sequence[Gap]) -> int:
-        """Code that handles data and touches no known dataset counts as one for each file."""
+        """Gaps in data code that touch no known dataset count as one for each file."""
         touched = {gap: self._touched(gap) for gap in gaps}
         unknown = {
             (gap.source, gap.file)
@@ -62,6 +65,8 @@ class _Stakes:
 
     def _touched(self, gap: Gap) -> set[int]:
         store = self._store
+        if gap.reason.endswith("stands for a value that is not known") and "()}" not in gap.reason:
+            return set()  # Most likely a constant, which has no lineage.
         if gap.dataset:
             reads = store.edges_of(gap.job, EdgeKind.READS) if gap.job else ()
             fed = [node for read in reads if read.node == gap.dataset for node in read.feeds]
@@ -88,6 +93,7 @@ def _result(cause: Cause, gaps: Sequence[Gap], restored: int) -> Answer:
         "cause": cause.text,
         "count": len(gaps),
         "restores": restored,
+        "fixable": cause.is_fixable,
         "fix": cause.fix,
         "settings": settings_for(cause, gaps),
         "codes": dict(Counter(gap.code.value for gap in gaps).most_common()),

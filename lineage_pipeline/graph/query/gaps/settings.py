@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from lineage_pipeline.core.model.gaps import Gap, GapCode
-from lineage_pipeline.graph.query.gaps.causes import Cause
+from lineage_pipeline.graph.query.gaps.causes import NOT_RECOGNISED, Cause
 
 _CONFIG, _ALIASES = ".lineage/config.yaml", ".lineage/aliases.yaml"
 _SQL_WORDS = {"select", "insert", "merge"}
@@ -23,7 +23,7 @@ def settings_for(cause: Cause, gaps: Sequence[Gap]) -> dict[str, dict[str, Any]]
     match cause.code:
         case GapCode.STATEMENT_UNREADABLE if cause.text.startswith("statements that do not parse as"):
             return _rule(own, dialect="<dialect>")
-        case GapCode.LANGUAGE_UNSUPPORTED if cause.text.endswith("is not recognised"):
+        case GapCode.LANGUAGE_UNSUPPORTED if cause.text.endswith(NOT_RECOGNISED):
             like_sql = [gap for gap in own if _SQL_WORDS.intersection(gap.spells or ())]
             return _rule(like_sql, format="<sql or skip>")
         case GapCode.ENCODING_AMBIGUOUS:

@@ -76,6 +76,6 @@ class Keeping:
             self._keep(key, Kept(claim.reason, key))
 
     def _keep(self, key: Key, kept: Kept) -> None:
-        if key not in self.used and kept.reason.code not in (known := self.doubts.setdefault(key, {})):
-            known[kept.reason.code] = kept
+        if kept.reason.code not in self.doubts.get(key, ()) and key not in self.used:
+            self.doubts.setdefault(key, {})[kept.reason.code] = kept
             self._pending.append((key, kept))

@@ -8,7 +8,7 @@ from lineage_pipeline.core.model.nodes import Evidence
 from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.graph.query.answers import Answer, Page, cited, placed
 from lineage_pipeline.graph.query.doubts import Unseen
-from lineage_pipeline.graph.query.producers import _scope as tables_in_scope
+from lineage_pipeline.graph.query.producers import tables_in_scope
 from lineage_pipeline.graph.query.references import ReferenceIndex
 from lineage_pipeline.graph.query.unused import unseen_readers
 from lineage_pipeline.graph.query.unused.history import History

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from lineage_pipeline.compiler.identity.spelling import base_words
+from lineage_pipeline.compiler.identity.spelling import HOLE_MARK, base_words
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import Gap, GapCode
 from lineage_pipeline.core.model.nodes import Evidence, NodeId
@@ -43,7 +43,9 @@ def _schema_of(node: NodeId) -> tuple[str, str]:
 
 
 def could_read_any_table(gap: Gap) -> bool:
-    if gap.code is GapCode.LANGUAGE_UNSUPPORTED and gap.spells is None:
+    if gap.spells is not None:
+        return HOLE_MARK in gap.spells
+    if gap.code is GapCode.LANGUAGE_UNSUPPORTED:
         return True  # A report with no reader fills no table, but it reads some.
     return reach_of(gap) in _READS_UNKNOWN_TABLES and not is_about_a_file(gap)
 
@@ -57,7 +59,9 @@ def behind_gaps(store: Store, needs: Needs, gaps: Sequence[Gap]) -> Iterator[Cla
     for gap in gaps:
         is_star = gap.code is GapCode.STAR_UNRESOLVED
         code = DoubtCode.STAR if is_star else DoubtCode.GAP
-        tables = [table for word in gap.spells or () for table in by_word.get(word, ())]
+        spells = set(gap.spells or ())
+        candidates = (table for word in gap.spells or () for table in by_word.get(word, ()))
+        tables = [table for table in candidates if base_words(needs.datasets[table]) <= spells]
         if is_star and gap.dataset:
             tables.append(store.number(gap.dataset))
         elif gap.job and reach_of(gap) is not Reach.NOTHING:
