@@ -92,3 +92,19 @@
           MongoToS3Operator(task_id="copy", mongo_db="zoo", mongo_collection="moths", s3_bucket="pond", s3_key="moths.bin")
   reads: [/night/send.bin, mongodb://default/zoo.moths]
   writes: [s3://pond/sent.bin, owls, bats, s3://pond/moths.bin]
+
+- id: a-value-that-a-test-has-settled
+  why: It holds only in the arm of that test. A file that a server's client opens lies on that server.
+  dialect: postgres
+  files:
+    clear.py: |
+      def clear(table, sftp):
+          if table == "owls":
+              cursor.execute(f"DELETE FROM {table}")
+          elif table in ("bats", "moths"):
+              cursor.execute(f"DELETE FROM cave.{table}")
+          cursor.execute(f"DELETE FROM old_{table}")
+          sftp.open("/out/newts.bin")
+  reads: [sftp://default/out/newts.bin]
+  writes: [owls, cave.bats, cave.moths, "old_{table}"]
+  gaps: ["template_hole clear.py:6"]

@@ -21,6 +21,7 @@ from lineage_pipeline.formats.code.python.values import (
     Thing,
     Unknown,
     Value,
+    any_choice,
     dotted,
     frames_in,
     merged,
@@ -87,7 +88,8 @@ class Statements:
             case ast.If():
                 if (known := truth(test := self._value(node.test, scope))) is not None:
                     return self.run(node.body if known else node.orelse, scope)
-                return self._any_of([node.body, node.orelse], self._machine.outcomes(test), scope, at)
+                arms = partial(self._run_as_tested, node, scope, at), partial(self._run_arm, node.orelse, scope)
+                return self._machine.branches(zip(arms, self._machine.outcomes(test), strict=True), at)
             case ast.Match():
                 return self._match(node, scope, at)
             case ast.For() | ast.AsyncFor() | ast.While():
@@ -115,9 +117,33 @@ class Statements:
     def _any_of(
         self, bodies: Sequence[Sequence[ast.stmt]], conditions: Sequence[Condition], scope: Scope, at: Call
     ) -> bool:
-        """What an arm has set before a `break` holds after the loop."""
-        arms = (body[:-1] if body and isinstance(body[-1], ast.Break) else body for body in bodies)
-        return self._machine.branches(zip((partial(self.run, arm, scope) for arm in arms), conditions, strict=True), at)
+        arms = (partial(self._run_arm, body, scope) for body in bodies)
+        return self._machine.branches(zip(arms, conditions, strict=True), at)
+
+    def _run_arm(self, body: Sequence[ast.stmt], scope: Scope) -> bool:
+        """What it has set before a `break` holds after the loop."""
+        return self.run(body[:-1] if body and isinstance(body[-1], ast.Break) else body, scope)
+
+    def _run_as_tested(self, node: ast.If, scope: Scope, at: Call) -> bool:
+        """Under `if table == "orders":` an unknown `table` has that value, and afterwards it is unknown again."""
+        name, known = self._equal_by(node.test, scope, at)
+        if known is None or name in _names_set_in(node):
+            return self._run_arm(node.body, scope)
+        unknown, scope.variables[name] = scope.variables[name], known
+        try:
+            return self._run_arm(node.body, scope)
+        finally:
+            scope.variables[name] = unknown
+
+    def _equal_by(self, test: ast.expr, scope: Scope, at: Call) -> tuple[str, Value]:
+        match test:
+            case ast.Compare(ast.Name(name), [ast.Eq() | ast.In() as operator], [other]):
+                value = scope.variables.get(name)
+                members = [other] if isinstance(operator, ast.Eq) else getattr(other, "elts", [])
+                is_open = type(value) is Unknown and not value.frames
+                if is_open and all(isinstance(member, ast.Constant) and member.value for member in members):
+                    return name, any_choice([self._value(member, scope) for member in members], at)
+        return "", None
 
     def _match(self, node: ast.Match, scope: Scope, at: Call) -> bool:
         """A pattern of constants is a test for them. Any other may fit."""
@@ -329,8 +355,8 @@ class Statements:
 
 
 @lru_cache(maxsize=1024)
-def _names_set_in(loop: ast.stmt) -> tuple[str, ...]:
-    return tuple(node.id for node in ast.walk(loop) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
+def _names_set_in(block: ast.stmt) -> tuple[str, ...]:
+    return tuple(node.id for node in ast.walk(block) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
 
 
 def _unless_overridden(earlier: Function, function: Function) -> Function | None:

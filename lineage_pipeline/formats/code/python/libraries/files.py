@@ -11,7 +11,7 @@ from lineage_pipeline.sdk.datasets.queries import code_text
 from lineage_pipeline.sdk.files.paths import DATA_FILE, code_file, may_be_path
 from lineage_pipeline.sdk.model import GapCode
 from lineage_pipeline.sdk.recording.recorder import Frame, RecordedJob
-from lineage_pipeline.sdk.text import Text
+from lineage_pipeline.sdk.text import Text, joined
 
 _OPENERS = {
     "open",
@@ -45,6 +45,7 @@ _FILE_LIBRARY = re.compile(
 )
 _SCHEMES = {"S3FileSystem": "s3", "s3": "s3", "GCSFileSystem": "gs", "GcsFileSystem": "gs", "gcs": "gs", "gs": "gs"}
 _ENVIRONMENT = re.compile(r"(?<![a-z])(?:env|environment|stage)\}", re.IGNORECASE)
+_FILE_SERVER = re.compile(r"(?<![a-z])s?ftp(?=Host|Client|_client|\b)", re.IGNORECASE)
 _MODE = re.compile(r"[rwax][bt+]{0,2}")
 _COPIES = {"shutil.copy", "shutil.copy2", "shutil.copyfile", "shutil.move", "os.rename", "os.replace"}
 # Files of the tree that may turn out to name the data, and to be none themselves.
@@ -125,7 +126,9 @@ def for_production(path: Text, call: Call) -> Text:
 
 
 def _on_file_system(path: Text, callee: Unknown) -> Text:
-    """s3fs and its kin take `bucket/key` with no scheme."""
+    """s3fs and its kin take `bucket/key` with no scheme, and a file server's client a path on that server."""
+    if callee.parent and (server := _FILE_SERVER.search(f"{callee.parent.path} {callee.parent.label}")):
+        return joined([Text(f"{server[0].lower()}://default/", path.place), path.stripped("/")])
     named = callee.call_of("filesystem")
     system = str(named.get(0)) if named else next((link.name for link in callee.chain() if link.name in _SCHEMES), "")
     return path.substituted([(0, 0, f"{_SCHEMES[system]}://")]) if system in _SCHEMES and "://" not in path else path
