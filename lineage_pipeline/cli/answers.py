@@ -7,6 +7,7 @@ import msgspec
 import typer
 
 from lineage_pipeline.cli.terminal import printable, say
+from lineage_pipeline.cli.text.layout import aligned, say_wrapped
 
 
 def show(answer: object, *, as_json: bool, columns: Sequence[str] = ()) -> None:
@@ -26,15 +27,14 @@ def table(rows: Sequence[Mapping[str, Any]], columns: Sequence[str] = (), indent
         return
     columns = [column for column in columns if column in rows[0]] or list(rows[0])
     lines = [columns, *([printable(_cell(row[column])) for column in columns] for row in rows)]
-    widths = [max(map(len, cells)) for cells in zip(*lines, strict=True)]
-    for line in lines:
-        say(indent + "  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
+    for line in aligned(lines, len(indent)):
+        say(indent + line)
 
 
 def _json(plain: object) -> str:
     import json  # Unlike msgspec, it can escape all that a terminal would act on.
 
-    return json.dumps(plain, indent=2)
+    return msgspec.json.format(json.dumps(plain), indent=2)  # The library's own indenting is many times slower.
 
 
 def _record(record: Mapping[str, Any], columns: Sequence[str], indent: str = "") -> None:
@@ -47,7 +47,7 @@ def _record(record: Mapping[str, Any], columns: Sequence[str], indent: str = "")
             say(f"{indent}{key}")
             _record(value, columns, indent + "  ")
         else:
-            say(f"{indent}{key:<{width}}  {_cell(value)}")
+            say_wrapped(f"{key:<{width}}  {_cell(value)}", len(indent), hanging=width + 2)
 
 
 def _cell(value: object) -> str:

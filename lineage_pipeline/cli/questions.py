@@ -1,6 +1,7 @@
 """The commands that query a graph, such as `impact`, `upstream`, `show` and `check`."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -9,6 +10,9 @@ from typer import Argument, Option
 from lineage_pipeline.cli import answers, readable
 from lineage_pipeline.cli.exit_codes import ExitCode
 from lineage_pipeline.cli.flags import AsJson, GraphDir, Limit, output_dir_here
+from lineage_pipeline.cli.text import impact as impact_text
+from lineage_pipeline.cli.text import walks
+from lineage_pipeline.cli.text.caveats import caveats
 
 if TYPE_CHECKING:
     from lineage_pipeline.graph.query.queries import Queries
@@ -16,6 +20,10 @@ if TYPE_CHECKING:
 Name = Annotated[str, Argument(metavar="NAME", help="A column or a table: any tail of its name, in any letter case.")]
 Offset = Annotated[int, Option(metavar="N", min=0, help="The rows to pass over, for a later page.")]
 RulesFile = Annotated[Path | None, Option("--rules", metavar="FILE", help="Your own rules for personal data.")]
+FoldedLimit = Annotated[
+    int | None, Option(metavar="N", min=1, help="The most rows to take. Default: 1,000 as JSON, 3,000 as text.")
+]
+InFull = Annotated[bool, Option("--all", help="Fold nothing in the text.")]
 Globs = list[str] | None
 IgnoredGaps = Annotated[
     Globs, Option(metavar="GLOB", help="You have checked these files, so their gaps hide nothing. May be repeated.")
@@ -29,13 +37,18 @@ def impact(
     name: Name,
     change: Annotated[str, Option(metavar="KIND", help="rename, drop or values.")] = "rename",
     graph: GraphDir = None,
-    limit: Limit = 1000,
+    limit: FoldedLimit = None,
     offset: Offset = 0,
+    in_full: InFull = False,
     as_json: AsJson = False,
 ) -> None:
     """Show what breaks if a column or a table changes."""
     with opened(graph) as queries:
-        print_answer(queries.impact(name, change, limit, offset), readable.impact, as_json)
+        print_answer(
+            queries.impact(name, change, limit or _rows(as_json), offset),
+            partial(impact_text.impact, in_full=in_full),
+            as_json,
+        )
 
 
 def references(
@@ -58,18 +71,19 @@ def _walk(direction: str, summary: str) -> Callable[..., None]:
             str, Option(metavar="TIER", help="grounded, inferred or speculative.")
         ] = "speculative",
         direct_only: Annotated[
-            bool, Option("--direct-only", help="Follow only the edges along which a value flows.")
+            bool, Option("--direct-only", help="Follow only values, and what picks among constants.")
         ] = False,
         graph: GraphDir = None,
-        limit: Limit = 1000,
+        limit: FoldedLimit = None,
         offset: Offset = 0,
+        in_full: InFull = False,
         as_json: AsJson = False,
     ) -> None:
         with opened(graph) as queries:
             answer = getattr(queries, direction)(
-                name, depth, edge_type or (), min_confidence, direct_only, limit, offset
+                name, depth, edge_type or (), min_confidence, direct_only, limit or _rows(as_json), offset
             )
-        print_answer(answer, readable.tree, as_json)
+        print_answer(answer, partial(walks.walk, downstream=direction == "downstream", in_full=in_full), as_json)
 
     command.__name__, command.__doc__ = direction, summary
     return command
@@ -201,6 +215,11 @@ def mcp(
     build_server(graph or output_dir_here(), Path.cwd() if allow_actions else None).run()
 
 
+def _rows(as_json: bool) -> int:
+    """Text folds its rows, so it has room for more."""
+    return 1000 if as_json else 3000
+
+
 def opened(graph: Path | None) -> "Queries":
     from lineage_pipeline.graph.query.queries import open_graph
 
@@ -212,4 +231,4 @@ def print_answer(answer: dict[str, Any], for_people: Callable[[dict[str, Any]], 
         answers.show(answer, as_json=True)
     else:
         for_people(answer)
-        readable.caveats(answer)
+        caveats(answer)

@@ -4,11 +4,10 @@ import json
 from collections.abc import Iterable
 from itertools import groupby
 from operator import itemgetter
-from typing import Any
 
-from lineage_pipeline.cli.terminal import counted, say, say_wrapped
-
-Answer = dict[str, Any]
+from lineage_pipeline.cli.terminal import say
+from lineage_pipeline.cli.text.layout import counted, listing, say_wrapped
+from lineage_pipeline.cli.text.phrases import Answer, name_of
 
 _NAMES_SHOWN = 5
 
@@ -44,7 +43,7 @@ def _unused_of_a_table(rows: list[Answer]) -> None:
     what = ", ".join(row["column"] for row in rows) if first["column"] else f"the whole {first['kind']}"
     say_wrapped(f"{first['dataset']}: {what}", indent=2)
     if fed := list(dict.fromkeys(name for row in rows for name in row["feeds"])):
-        say_wrapped(f"feeds only the unused {_some(fed, 1)}", indent=6)
+        say_wrapped(f"feeds only the unused {listing(fed, 1)}", indent=6)
     for doubt in first["doubt_details"]:
         if doubt["doubt"] != "no_consumer":
             of = f"for {doubt['of']}, " if doubt["of"] else ""
@@ -56,10 +55,10 @@ def _unused_of_a_table(rows: list[Answer]) -> None:
 
 
 def rebuild(answer: Answer) -> None:
-    name = ".".join(filter(None, (answer["dataset"], answer["column"])))
+    name = name_of(answer)
     say_wrapped(f"After bad data in {name}: {counted(answer['count'], 'step')} in {counted(answer['waves'], 'wave')}.")
     if dashboards := answer["dashboards"]:
-        say_wrapped(f"Dashboards and visuals that show it: {_some(dashboards)}")
+        say_wrapped(f"Dashboards and visuals that show it: {listing(dashboards, _NAMES_SHOWN)}")
     for wave, rows in groupby(answer["results"], key=itemgetter("wave")):
         say()
         say(f"Wave {wave}", colour="cyan")
@@ -128,10 +127,6 @@ def _list_item(item: Answer) -> list[str]:
         else:
             lines.append(f"{key}: {json.dumps(value)}")
     return [f"{'  ' if at else '- '}{line}" for at, line in enumerate(lines)]
-
-
-def _some(names: list[str], most: int = _NAMES_SHOWN) -> str:
-    return ", ".join(names[:most]) + (" and more" if len(names) > most else "")
 
 
 def _cited(evidence: Answer | None) -> str:

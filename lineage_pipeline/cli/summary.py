@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from lineage_pipeline.cli.exit_codes import ExitCode
 from lineage_pipeline.cli.terminal import say
+from lineage_pipeline.cli.text.layout import counted
 from lineage_pipeline.core.model.gaps import PARTIAL_CODES, Gap, GapCode
 from lineage_pipeline.core.model.run import Run
 from lineage_pipeline.core.model.sweeps import Outcome, SweepStatus
@@ -41,7 +42,7 @@ def conclude(scan: Conclusion, options: OutputOptions, outcomes: Sequence[Outcom
 
 
 def _why(outcome: Outcome) -> str:
-    waiting = f"{_counted(outcome.queue_remaining, 'object')} still queued"
+    waiting = f"{counted(outcome.queue_remaining, 'object')} still queued"
     if outcome.status is SweepStatus.HALTED:
         units = " and ".join(outcome.budget_exhausted_units)
         return f"its budget of {units} is spent, with {waiting}. Raise it with `lineage budget set`, and sweep again."
@@ -52,15 +53,15 @@ def _findings(summary: Summary) -> None:
     counts = summary.counters
     _row("Files", f"{counts.files_read:,} read, {counts.files_skipped:,} skipped, {counts.files_with_gap:,} not read")
     found = (
-        _counted(counts.datasets, "dataset"),
-        _counted(counts.jobs, "job"),
-        _counted(counts.edges, "table edge"),
-        _counted(counts.column_edges, "column edge"),
+        counted(counts.datasets, "dataset"),
+        counted(counts.jobs, "job"),
+        counted(counts.edges, "table edge"),
+        counted(counts.column_edges, "column edge"),
     )
     _row("Found", ", ".join(found))
     _row("Edges", ", ".join(f"{count:,} {tier}" for tier, count in summary.confidence.items()))
     if summary.redaction_count:
-        _row("Masked", _counted(summary.redaction_count, "secret"))
+        _row("Masked", counted(summary.redaction_count, "secret"))
 
 
 def _dialects(dialects: Sequence[DialectCount]) -> None:
@@ -68,16 +69,16 @@ def _dialects(dialects: Sequence[DialectCount]) -> None:
         how = "worked out" if dialect.detected else "as set"
         _row(
             "" if index else "Dialects",
-            f"{dialect.dialect} ({how}) for {_counted(dialect.files, 'file')} in {dialect.source}",
+            f"{dialect.dialect} ({how}) for {counted(dialect.files, 'file')} in {dialect.source}",
         )
 
 
 def _rework(run: Run) -> None:
     _row(
         "Reworked",
-        f"hashed {run.hashed.reworked:,} of {_counted(run.hashed.total, 'file')}, "
+        f"hashed {run.hashed.reworked:,} of {counted(run.hashed.total, 'file')}, "
         f"parsed {run.extracted.reworked:,} of {run.extracted.total:,}, "
-        f"linked {run.linked.reworked:,} of {_counted(run.linked.total, 'unit')}",
+        f"linked {run.linked.reworked:,} of {counted(run.linked.total, 'unit')}",
     )
 
 
@@ -93,7 +94,3 @@ def _gaps(kinds: Sequence[GapCount], examples: Mapping[GapCode, Gap]) -> None:
 
 def _row(heading: str, text: str) -> None:
     say(f"{heading:<10}{text}")
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,8 +1,6 @@
 """Writes to the terminal. Control characters are escaped, since much of the text quotes scanned files."""
 
-import shutil
 import sys
-import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -20,6 +18,8 @@ _LONG_WORK = 500
 
 def printable(text: str) -> str:
     """Spells out control characters, so that a name can neither move the cursor nor start a line."""
+    if text.isprintable():
+        return text
     return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
 
 
@@ -27,18 +27,6 @@ def say(text: str = "", *, colour: str | None = None, err: bool = False) -> None
     encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
     line = printable(text).encode(encoding, "backslashreplace").decode(encoding)
     typer.secho(line, fg=colour, bold=colour is not None, err=err)
-
-
-def say_wrapped(text: str, *, indent: int = 0, colour: str | None = None) -> None:
-    """Breaks the text between words to fit the terminal. Lines after the first are indented further."""
-    width, margin = shutil.get_terminal_size((120, 24)).columns, " " * indent
-    wrapper = textwrap.TextWrapper(width, margin, f"{margin}  ", break_long_words=False, break_on_hyphens=False)
-    for line in wrapper.wrap(printable(text)):
-        say(line, colour=colour)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def complain(message: str) -> None:

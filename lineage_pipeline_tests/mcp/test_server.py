@@ -40,6 +40,7 @@ QUERIES = [
     ("pii", {"suggestions": False}, datasets, ["archive", "everything", "gold", "users"]),
     ("check", {"forbid_pii": ["gold"]}, lambda answer: answer["passed"], False),
     ("search", {"text": "md5"}, lambda answer: [row["name"] for row in answer["results"]], ["gold.sql"]),
+    ("diff", {"base": "out", "allow_partial": True}, lambda answer: answer["exit_code"], 0),
     (
         "analyze_sql",
         {"text": "SELECT * FROM t", "schemas": {"t": ["a"]}},

@@ -17,6 +17,26 @@ from lineage_pipeline_tests.trees import write_tree
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 VIEWS_PER_SEED = 25
+SAME_NAME_TWICE = (
+    "SELECT y FROM b WHERE y IN (SELECT id FROM a)",
+    "SELECT y FROM b WHERE y IN (SELECT a.id FROM a)",
+    "SELECT y FROM b WHERE y IN (SELECT id FROM a WHERE a.id > 0)",
+    "SELECT y FROM b WHERE EXISTS (SELECT 1 FROM a WHERE id = y)",
+    "SELECT y FROM b WHERE y IN (SELECT id FROM (SELECT * FROM a) AS s)",
+    "SELECT y FROM b WHERE y IN (WITH c AS (SELECT id AS k FROM a) SELECT k FROM c)",
+    "SELECT x FROM a AS o WHERE x IN (SELECT id FROM a)",
+    "SELECT k FROM b, (SELECT id AS k FROM a) AS s",
+    "SELECT k FROM b, LATERAL (SELECT id AS k FROM a) AS s",
+    "SELECT y FROM b JOIN (SELECT 1 AS one) AS s ON y IN (SELECT id FROM a)",
+    "WITH c AS (SELECT id AS k FROM a) SELECT k FROM b, c",
+    "SELECT y FROM b UNION SELECT id FROM a",
+    "SELECT x AS id FROM a GROUP BY id, x",
+    "SELECT x AS id FROM a WHERE id > 0",
+    "SELECT x, y FROM a NATURAL JOIN b",
+    "SELECT id FROM a NATURAL JOIN b",
+    "SELECT a.id FROM a NATURAL JOIN b",
+    "SELECT id FROM a JOIN b USING (id)",
+)
 
 
 def refused(cursor, sql):
@@ -53,6 +73,15 @@ def test_generated_views(postgres_url, tmp_path, seed):
                 for file in there ^ failing(queries, f"public.{table}.{column}"):
                     faults[views[file]] = f"{table}.{column} {'fails' if file in there else 'does not fail'} there"
     assert_no_faults(faults)
+
+
+@pytest.mark.parametrize("query", SAME_NAME_TWICE)
+def test_silent_results_are_those_that_still_run(postgres_url, tmp_path, query):
+    tables, view = "CREATE TABLE a (id int, x int); CREATE TABLE b (id int, y int)", f"CREATE VIEW v AS {query}"
+    lineage = lineage_pipeline.analyze(write_tree(tmp_path, {"t.sql": tables, "v.sql": view}), "postgres")
+    with new_database(postgres_url) as (_, cursor), lineage.queries() as queries:
+        cursor.execute(f"{tables}; BEGIN; {view}; DROP VIEW v; ALTER TABLE a RENAME id TO renamed")
+        assert {row["silent"] for row in queries.impact("a.id")["results"]} == {not refused(cursor, view)}
 
 
 def test_the_example_estate(postgres_url, tmp_path):

@@ -5,19 +5,21 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from enum import IntEnum
 from functools import cache, cached_property
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from lineage_pipeline.compiler.identity.spelling import HOLE_MARK, base_words
+from lineage_pipeline.compiler.identity.spelling import HOLE_MARK, base_words, marks_of, words_of
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import UNREAD_TEXT_CODES, Gap, GapCode
-from lineage_pipeline.core.model.nodes import DatasetKind, NodeId
+from lineage_pipeline.core.model.nodes import NodeId
 from lineage_pipeline.graph.query.gap_reach import Reach, is_about_a_file, reach_of
 from lineage_pipeline.graph.query.namesakes import Patterns
 from lineage_pipeline.graph.store.lookup import Place, Store
 
 _OF_NODES = "IN (SELECT value FROM json_each(?))"
 _ONE_COLUMN = re.compile(r"^(.+) could belong to |(?:has|have|without) a column (.+)$")
-_NOT_TABLES = {DatasetKind.FILE, DatasetKind.QUEUE, DatasetKind.TOPIC}
+_FILE_SUFFIX = re.compile(r"\S*\.(\w+) is named")
+_KNOWN_TAG = re.compile(r"\{\{[-\s]*(?:ref|source|config|this)\b.*?\}\}", re.DOTALL)
 # These say that something is wrong, and not that anything is missing.
 _HIDE_NOTHING = {GapCode.DECLARATION_CONTRADICTED, GapCode.ARTIFACT_STALE}
 _LOSE_ONLY_COLUMNS = {GapCode.OPERATION_UNSUPPORTED, GapCode.SCHEMAS_UNSETTLED}
@@ -37,6 +39,7 @@ class Relevance(NamedTuple):
 
 NEAR = Relevance(Distance.NEAR, "is in code that uses these tables")
 _ANYWHERE = Relevance(Distance.ANYWHERE, "could use any table")
+_ANY_FILE = Relevance(Distance.ANYWHERE, "could use any file")
 _BUILDS_NAMES = Relevance(Distance.ANYWHERE, "builds the names of tables")
 
 
@@ -89,9 +92,8 @@ class Frontier:
         return self._from_afar(gap, reach)
 
     def _from_afar(self, gap: Gap, reach: Reach) -> Relevance | None:
-        if gap.spells is not None:
-            spells = set(gap.spells)
-            for word in gap.spells:
+        if (spells := self._spelled_by(gap)) is not None:
+            for word in sorted(spells):
                 for words, node in self._by_word.get(word, ()):
                     if words <= spells:
                         return Relevance(Distance.NAMED, f"spells {node.name}")
@@ -99,11 +101,18 @@ class Frontier:
         if reach is (Reach.UNKNOWN_OUTPUT if self._is_downstream else Reach.UNKNOWN_INPUT) and not self._is_lost:
             return None
         is_location = gap.code is GapCode.NAME_UNKNOWN and gap.dataset is not None
-        if (is_location or is_about_a_file(gap)) and not self._has_files:
-            return None
-        # A model fills its own table, whatever its code.
-        job = self._store.job(gap.job) if gap.job and not self._is_downstream else None
-        return None if job and job.kind == "model" and job.extractor_id == "dbt" else _ANYWHERE
+        if is_location or is_about_a_file(gap):
+            suffix = _FILE_SUFFIX.match(gap.reason)
+            return _ANY_FILE if self._suffixes and (not suffix or self._suffixes & {suffix[1], ""}) else None
+        return _ANYWHERE
+
+    def _spelled_by(self, gap: Gap) -> set[str] | None:
+        """A dbt model that does not parse has edges for what it refs, so only its other text can hide a table."""
+        job = self._store.job(gap.job) if gap.job and gap.spells is None else None
+        if job and job.sql and job.extractor_id == "dbt" and gap.code is GapCode.STATEMENT_UNREADABLE:
+            code = _KNOWN_TAG.sub("_", job.sql)
+            return words_of(code) | marks_of(code) if self._is_downstream else set()
+        return None if gap.spells is None else set(gap.spells)
 
     def _doubts_a_dataset(self, gap: Gap) -> Relevance | None:
         if gap.code is GapCode.SOURCE_NOT_A_DATASET:
@@ -184,11 +193,12 @@ class Frontier:
         return by_word
 
     @cached_property
-    def _has_files(self) -> bool:
-        kinds = self._store.values(
-            f"SELECT kind FROM datasets WHERE node {_OF_NODES}", self._store.numbers(self.datasets)
-        )
-        return not _NOT_TABLES.isdisjoint(kinds)
+    def _suffixes(self) -> set[str]:
+        """Of its files and queues. An empty one stands for any, as a folder or a name with a hole may have."""
+        query = f"SELECT node FROM datasets WHERE node {_OF_NODES} AND kind IN ('file', 'queue', 'topic')"
+        files = map(self._store.node, self._store.values(query, self._store.numbers(self.datasets)))
+        suffixes = (PurePosixPath(file.name).suffix.removeprefix(".") for file in files)
+        return {suffix if suffix.isalnum() else "" for suffix in suffixes}
 
     @cached_property
     def _patterns(self) -> Patterns:

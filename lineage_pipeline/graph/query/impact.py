@@ -1,7 +1,7 @@
 """Answers `lineage impact`: the jobs that a change reaches, and the other places that name what is lost."""
 
 from functools import cache
-from operator import attrgetter
+from operator import attrgetter, countOf
 
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.references import Reference
@@ -11,7 +11,7 @@ from lineage_pipeline.graph.query.gap_relevance import Frontier
 from lineage_pipeline.graph.query.hops import waypoints_of
 from lineage_pipeline.graph.query.impact_search import EFFECTS, Hit, ImpactSearch
 from lineage_pipeline.graph.query.references import located, one_for_each_place
-from lineage_pipeline.graph.query.summaries import summary
+from lineage_pipeline.graph.query.summaries import ends, summary
 from lineage_pipeline.graph.store.lookup import Place, Store
 
 CHANGES = ("rename", "drop", "values")
@@ -27,7 +27,8 @@ def impact(store: Store, start: Place, change: str, page: Page) -> Answer:
     )
     results, mentions = _Results(store, search), _mentions(search)
     places = {hit.hop.to for hit in hits if hit.hop.to}
-    effects = {effect: len({hit.hop.job for hit in hits if hit.effect == effect}) for effect in EFFECTS}
+    worst = {hit.hop.job: hit.effect for hit in reversed(hits)}
+    effects = {effect: countOf(worst.values(), effect) for effect in EFFECTS}
     reached, is_lost = {start, *places}, change != "values"
     columns = [place for place in reached if place.column]
     frontier = Frontier(store, EdgeKind.READS, (place.node for place in reached), columns, is_lost=is_lost)
@@ -35,7 +36,8 @@ def impact(store: Store, start: Place, change: str, page: Page) -> Answer:
         placed(start)
         | {
             "change": change,
-            "summary": summary(store, places, {hit.hop.job for hit in hits}, is_whole=is_whole) | {"effects": effects},
+            "summary": summary(store, places, worst, is_whole=is_whole)
+            | {"effects": effects, "ends": ends(store, places)},
             "silent": _silent(search)[:_MOST_MENTIONS],
             "results": [*map(results.of, page.of(hits))],
             "mentions": [*map(_mention, mentions[:_MOST_MENTIONS])],

@@ -178,7 +178,7 @@ class ImpactSearch:
                     self._follow(failure, "changes", failure.depth, hop, "is written by a routine that breaks")
 
     def _fail_caller(self, call: Edge, failure: Hit, own: Sequence[Hit]) -> list[Hit]:
-        """It fills none of its tables. A view that it defines is at fault only if its values come through the call."""
+        """Gives the hits from which the failure travels on."""
         reason = f"runs {call.node.name}, which {'goes wrong' if failure.silent else 'fails'}"
         through_call = [
             hit for hit in own if hit.hop.edge and any(point.job == call.node for point in hit.hop.edge.waypoints)
@@ -193,12 +193,22 @@ class ImpactSearch:
         outputs: list[Place | None] = [
             Place(write.node)
             for write in self._store.edges_of(call.job, EdgeKind.WRITES)
-            if write.node not in listed
-            and (write.node in fed or self._store.dataset(write.node).kind is not DatasetKind.VIEW)
+            if write.node not in listed and (write.node in fed or self._is_stopped_by(call, write))
         ]
         hops = [Hop(call.job, to, call.basis, call.evidence) for to in outputs or ([] if listed else [None])]
         found = [self._follow(failure, "fails", failure.depth + 1, hop, reason) for hop in hops]
         return found or [failure._replace(depth=failure.depth + 1, hop=Hop(call.job, None, call.basis, call.evidence))]
+
+    def _is_stopped_by(self, call: Edge, write: Edge) -> bool:
+        """A view needs no run. A SQL script runs from the top, so what it has finished before the call stands."""
+        if self._store.dataset(write.node).kind is DatasetKind.VIEW:
+            return False
+        job, at = self._store.job(call.job), call.evidence
+        if not (job and job.kind == "script" and at.file.lower().endswith(".sql")):
+            return True
+        edges = self._store.column_edges("job = ? AND dst = ?", *map(self._store.number, (call.job, write.node)))
+        places = write.evidence, *(edge.evidence for edge in edges)
+        return any(place.file != at.file or place.line >= at.line for place in places)
 
     def _follow(self, failure: Hit, effect: str, depth: int, hop: Hop, reason: str) -> Hit:
         """A hit that another one's failure brings about. Its path is the one to the name that is lost."""

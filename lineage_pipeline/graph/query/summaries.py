@@ -11,6 +11,13 @@ _IS_OWNED = """instr(record, '"owners"')"""
 _SEEN_BY_PEOPLE = (DatasetKind.DASHBOARD, DatasetKind.VISUAL)
 
 
+def ends(store: Store, places: Collection[Place]) -> list[str]:
+    """The datasets among these that feed no other, such as marts and exports."""
+    feeds_none = "NOT EXISTS (SELECT 1 FROM feeds WHERE src = node AND dst <> node)"
+    query = f"SELECT name FROM datasets JOIN nodes ON nodes.id = node WHERE {_AMONG} AND {feeds_none} ORDER BY name"
+    return store.values(query, store.numbers({place.node for place in places}))
+
+
 def summary(store: Store, places: Collection[Place], jobs: Collection[NodeId], *, is_whole: bool) -> Answer:
     """Of all pages. Unless it `is_whole`, the search has stopped, and there is more than it counts."""
     nodes = {place.node for place in places}

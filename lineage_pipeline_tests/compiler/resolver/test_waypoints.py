@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from lineage_pipeline.cli import readable
+from lineage_pipeline.cli.text.walks import walk
 from lineage_pipeline.core.model.errors import UnknownName
 from lineage_pipeline.graph.changes.comparing import compare
 from lineage_pipeline.graph.changes.snapshots import of_graphs
@@ -136,7 +136,7 @@ def test_answers_show_the_waypoints(tmp_path, capsys):
     for answer in queries.upstream("sums"), queries.impact("t"):
         assert [[job for job, *_ in route] for route in through(answer)] == [["models/paid.sql", "models/all.sql"]]
     assert [place["file"] for place in queries.impact("t.price")["mentions"]] == ["t.sql"]
-    readable.tree(queries.downstream("t.price"))
+    walk(queries.downstream("t.price"), downstream=True)
     assert "through paid.total: gross + 1  (models/paid.sql:7)" in capsys.readouterr().out
 
 

@@ -11,7 +11,8 @@ CALLS = {
     "tables.sql": f"{TABLES}; CREATE TABLE staged (x int); CREATE TABLE audit (n int); CREATE TABLE mart (n int)",
     "stage.sql": "CREATE PROCEDURE stage() LANGUAGE sql AS $$\n"
     "INSERT INTO staged (x) SELECT x FROM a; INSERT INTO audit (n) VALUES (1) $$",
-    "load.sql": "CALL stage();\nINSERT INTO mart (n) SELECT y FROM b;\nCREATE VIEW apart AS SELECT y FROM b",
+    "load.sql": "INSERT INTO b (y) VALUES (1);\nCALL stage();\n"
+    "INSERT INTO mart (n) SELECT y FROM b;\nCREATE VIEW apart AS SELECT y FROM b",
     "nightly.sql": "\\i load.sql",
     "report.sql": "CREATE VIEW report AS SELECT n FROM mart",
     "all_x.sql": "CREATE FUNCTION all_x() RETURNS TABLE (x int) LANGUAGE sql AS $$ SELECT x FROM a $$",
@@ -42,10 +43,10 @@ def test_failure_travels_to_callers_and_to_what_they_write(tmp_path):
         "report report.sql changes 3",
     ]
     assert [(row["reason"], row["evidence"]["line"], row["path"]) for row in answer["results"][3:5]] == [
-        ("runs stage.sql#stage, which fails", 1, ["public.a.x", "public.mart"]),
+        ("runs stage.sql#stage, which fails", 2, ["public.a.x", "public.mart"]),
         ("runs load.sql, which fails", 1, ["public.a.x"]),
     ]
-    assert answer["summary"]["effects"] == {"fails": 5, "passes": 0, "changes": 2}
+    assert answer["summary"]["effects"] == {"fails": 5, "passes": 0, "changes": 1}
 
 
 def test_new_values_fail_no_caller(tmp_path):

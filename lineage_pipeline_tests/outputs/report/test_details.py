@@ -23,19 +23,24 @@ from lineage_pipeline_tests.outputs.report.pages import (
     search,
 )
 
-STARS_AND_UNIONS = (
+STARS_UNIONS_AND_CALLS = (
     "CREATE TABLE a (id int, x int, y int); CREATE TABLE b (id int, x int, y int)",
     "INSERT INTO a (id, x) SELECT id, sum(x) FROM b WHERE y > 0 GROUP BY id",
     "CREATE VIEW starred AS SELECT * FROM a",
     "CREATE VIEW stacked AS SELECT * FROM starred UNION SELECT * FROM b",
     "CREATE VIEW named AS SELECT CASE WHEN y = 1 THEN x END AS z FROM stacked ORDER BY id",
     "INSERT INTO b SELECT 1, 2, 3; SELECT z FROM named",
+    "CREATE PROCEDURE stage() LANGUAGE sql AS $$ INSERT INTO s (x) SELECT x FROM a; INSERT INTO log (n) VALUES (1) $$",
+    "CREATE FUNCTION all_y() RETURNS TABLE (y int) LANGUAGE sql AS $$ SELECT y FROM a $$",
+    "INSERT INTO early (n) VALUES (1);\nCALL stage();\nINSERT INTO late (n) SELECT n FROM log;\n"
+    "CREATE VIEW shown AS SELECT * FROM all_y(); CREATE VIEW apart AS SELECT n FROM late",
+    "\\i 8.sql",
 )
 
 
 @pytest.mark.parametrize("change", ["rename", "drop", "values"])
 def test_the_impact_list_agrees_with_the_command(open_report, tmp_path, change):
-    lineage = scanned(tmp_path, {f"{number}.sql": text for number, text in enumerate(STARS_AND_UNIONS)})
+    lineage = scanned(tmp_path, {f"{number}.sql": text for number, text in enumerate(STARS_UNIONS_AND_CALLS)})
     page, compared = open_report(lineage.graph), 0
     for dataset, column in ((node, column) for node in lineage.graph.datasets for column in node.schema.columns):
         name = f"{dataset.id.name}.{column.name}"

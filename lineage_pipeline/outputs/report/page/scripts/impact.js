@@ -18,6 +18,14 @@ const writesOf = (job) => edgesOf(job).filter((edge) => edge.kind === "writes");
 const callsOf = (job) => relationsOf(job).filter(({ kind, object }) => kind === "executes" && object === job);
 const passesThrough = (edge, job) => waypointsOf(edge).some((waypoint) => waypoint.job === job.name);
 
+function isStoppedBy({ subject: job, object: called, evidence: at }, write) {
+  const edges = columnEdgesOfJob(job).filter((edge) => edge.dst === write.dataset);
+  if (edges.some((edge) => passesThrough(edge, called))) return true;
+  if (write.dataset.kind === "view") return false;
+  if (job.kind !== "script" || !at.file.toLowerCase().endsWith(".sql")) return true;
+  return [write, ...edges].some(({ evidence }) => evidence.file !== at.file || evidence.line >= at.line);
+}
+
 function onward(place) {
   if (place.column) {
     return edgesOutOf(place).map((edge) => ({ job: edge.job, to: placeAt(edge.dst, edge.dst_column), edge }));
@@ -115,11 +123,9 @@ class ImpactSearch {
     const throughCall = own.filter(({ edge }) => edge && passesThrough(edge, called));
     for (const hit of throughCall) if (hit.effect !== "fails") this.reach("fails", hit, hit.depth);
     const listed = own.filter((hit) => hit.effect === "fails" || throughCall.includes(hit));
-    const isFed = (dataset) => columnEdgesOfJob(job).some((edge) => edge.dst === dataset && passesThrough(edge, called));
     const outputs = writesOf(job)
-      .map((write) => write.dataset)
-      .filter((dataset) => !listed.some(({ to }) => to?.dataset === dataset))
-      .filter((dataset) => dataset.kind !== "view" || isFed(dataset));
+      .filter((write) => !listed.some(({ to }) => to?.dataset === write.dataset) && isStoppedBy(call, write))
+      .map((write) => write.dataset);
     for (const output of outputs.length || listed.length ? outputs : [null]) {
       this.reach("fails", { job, to: placeAt(output), edge: call }, depth);
     }

@@ -1,0 +1,1 @@
+"""Answers as text for people: the summary first, repeats folded, and lines that fit the terminal."""
