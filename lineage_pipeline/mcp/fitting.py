@@ -24,7 +24,8 @@ def fitted(answer: Answer, offset: int) -> Answer:
     if _size(answer) <= MOST_BYTES:
         return answer
     paged = next((key for key in _PAGED if key in answer and "next_offset" in answer), None)
-    rows, rest = (answer[paged], answer | {paged: []}) if paged else ([], answer)
+    rows: list[Answer] = answer[paged] if paged else []
+    rest = answer | {paged: []} if paged else answer
     room = (MOST_BYTES // 3 if rows else MOST_BYTES) - _ROOM_FOR_NOTES
     caps = [cap for cap in _CAPS if not rows or cap <= _CAP_BESIDE_A_PAGE]
     rest, left_out = _within(rest, room, caps, "")

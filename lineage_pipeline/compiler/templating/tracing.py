@@ -64,7 +64,7 @@ def retraced(result: _T, inputs: Iterable[object]) -> _T | SourceText:
 
     So `', '.join(['a', 'b'])` knows where `a` and `b` are written. What two inputs could have given has no place.
     """
-    if type(result) is not str or not result:
+    if not isinstance(result, str) or type(result) is not str or not result:
         return result
     texts, folded = list(_texts(inputs)), _folded(result)
     if SourceText not in map(type, texts) or len(texts) * len(result) > _LONGEST_SEARCH:

@@ -79,7 +79,7 @@ def test_impact_gives_every_place_that_names_what_is_lost(scan, ask, lineage):
     assert places(answer["mentions"]) == [*TIER[4:6], TIER[8]]
     assert ask("impact", "users.tier", "--change=values")["mentions"] == []
     shown = lineage("impact", "users.tier").out
-    assert ("ranks.sql:3,2 " in shown, "keys.sql:1,2\n" in shown) == (True, True)
+    assert ("ranks.sql:2,3\n" in shown, "keys.sql:1,2\n" in shown) == (True, True)
 
 
 def test_statements_that_are_read_for_their_references_give_away_no_values(tmp_path):
