@@ -9,9 +9,9 @@ from lineage_pipeline_tests.graph.conftest import SHOP, rows
 GRADES = {
     "tables.sql": "CREATE TABLE marks (pupil int, score int, term int); CREATE TABLE terms (term int, open bool)",
     "open.sql": "CREATE VIEW open_terms AS SELECT term FROM terms WHERE open",
-    "grades.sql": "CREATE VIEW grades AS\nSELECT CASE WHEN score > 5 THEN 'pass' ELSE 'fail' END AS grade,\n"
-    "CASE WHEN score > 5 THEN pupil END AS passed\nFROM marks JOIN open_terms USING (term)\n"
-    "UNION ALL SELECT 'absent', 0\nUNION ALL SELECT 'ill', 0",
+    "grades.sql": "CREATE TABLE grades AS\nSELECT CASE WHEN score > 5 THEN 'pass' ELSE 'fail' END AS grade,\n"
+    "CASE WHEN score > 5 THEN pupil END AS passed\nFROM marks JOIN open_terms USING (term);\n"
+    "UPDATE grades SET grade = 'absent';\nUPDATE grades SET grade = 'ill'",
 }
 COMPLETE = ["", "Complete: no gap in the scanned code could hide more."]
 
