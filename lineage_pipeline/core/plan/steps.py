@@ -30,7 +30,7 @@ class Use(Statement, frozen=True):
 class Fill(Statement, frozen=True):
     """Gives a client's placeholder its value, as psql's `\\set` does. `span` is where the value's last part is written.
 
-    A value that `is_example` comes from the script's own header, and counts only where no caller runs the script.
+    A value that `is_example` is from the script's header or nearby settings, and counts only where no caller runs it.
     """
 
     placeholder: str

@@ -59,7 +59,7 @@ _PROSE = re.compile(
     r"select\b(?!.*(?:\bfrom\b|[*=]|\w\())|with\b(?!.*\bas\b[\w\s]*\()|(?:set|use|do|put|from|lock|cache)\s[\w ,]*$)",
     re.IGNORECASE | re.DOTALL,
 )
-_SQL_FILE = re.compile(r"\S+\.(?:sql|hql|bql|ddl)", re.IGNORECASE)
+_SQL_FILE = re.compile(r"\S+\.(?:[pt]?sql|pgsql|hql|q|bql|ddl|dml|bteq|pk[sb]|prc)", re.IGNORECASE)
 # Only BigQuery has one pair of backticks around all the parts of a name.
 _BIGQUERY_NAME = re.compile(r"\b(?:from|join|into|table|update)\s+`[\w-]+\.\w+\.[\w*]+`", re.IGNORECASE)
 

@@ -212,6 +212,44 @@
   reads: []
   writes: [kinds]
 
+- id: hive-script-with-a-callers-variables
+  kind: shell
+  why: It leaves no copy of its tables with holes.
+  files:
+    run.sh: hive --hiveconf DB=mart -f waders.q
+    waders.q: INSERT INTO ${hiveconf:DB}.waders (ring) SELECT ring FROM raw.birds;
+  reads: [raw.birds]
+  writes: [mart.waders]
+
+- id: workflow-that-tests-on-its-own-database
+  kind: shell
+  why: The server of a test is not where the tables are.
+  files:
+    .github/workflows/test-load.yml: |
+      on: pull_request
+      jobs:
+        load:
+          services: {db: {image: "postgres:16"}}
+          steps:
+            - run: psql postgresql://db:5432/scratch -f load.sql
+    load.sql: INSERT INTO mart.waders (ring) SELECT ring FROM raw.birds;
+  reads: [raw.birds]
+  writes: [mart.waders]
+  names: [sql://default raw.birds, sql://default mart.waders]
+
+- id: script-that-sources-its-namesakes
+  kind: shell
+  why: Taken for itself, it would be read again and again until the work ran out.
+  files:
+    setup.sh: |
+      source /opt/spark/setup.sh
+      source /opt/hadoop/setup.sh
+      source /opt/java/setup.sh
+      psql -c "DELETE FROM mart.waders"
+  reads: []
+  writes: [mart.waders]
+  executes: []
+
 - id: windows-batch-file
   kind: shell
   why: Variables have no letter case, a comment runs nothing, and a block may be a loop's.

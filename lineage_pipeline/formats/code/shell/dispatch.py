@@ -146,14 +146,23 @@ class Dispatcher:
         ):
             return self._script_of(last or command.words[0]).run_all(command.stdin)
         elif name in ("source", ".") and arguments:
-            found = code_file(command.recorder, command.located(arguments[0]), command.place)
-            if text := found and file_text(command.recorder, found):
-                with command.recorder.recording(None):
-                    self._script_of(text).run_all()
-            return None if found else SILENCE
+            return None if self._source(command) else SILENCE
         else:
             return None
         return SILENCE
+
+    def _source(self, command: Invocation) -> bool:
+        """Says whether the file is one of ours. A `setup.sh` that sources `/opt/tool/setup.sh` does not mean itself."""
+        recorder, sourcing = command.recorder, self._shell.sourcing
+        found = code_file(recorder, command.located(command.words[1]), command.place)
+        if found is None or found in (command.place.file, *sourcing):
+            return False
+        if text := file_text(recorder, found):
+            sourcing.append(found)
+            with recorder.recording(None):
+                self._script_of(text).run_all()
+            sourcing.pop()
+        return True
 
     def _call(self, command: Invocation) -> Stream:
         variables, name = self._shell.variables, command.words[0]

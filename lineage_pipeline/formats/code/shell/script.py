@@ -207,7 +207,7 @@ class _Script:
             outputs.append(self.run(node, stdin, is_captured))
             outcomes.append(dict(shell.variables))
         shell.ways = outer
-        self._shell.set_variables(united(before, outcomes))
+        self._shell.set_variables(before if outcomes == ways else united(before, outcomes))
         return outputs[0] if len(set(outputs)) == 1 else Stream(frames=concatenated(outputs, "").frames)
 
     def _loop(self, node: Node, is_captured: bool) -> Stream:

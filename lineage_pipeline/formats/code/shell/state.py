@@ -28,6 +28,7 @@ class Shell:
     `written` are the texts that the script has put in files, and `printed` those that went to no file or pipe.
     `ways` counts how often the statement at hand is read.
     `exported` has the names of variables that programs get, which after `set -a` is every one that is set.
+    `sourcing` are the files that `source` is in the middle of.
     `options_read` counts the arguments that `getopts` has used up.
     """
 
@@ -36,6 +37,7 @@ class Shell:
     called: set[str] = field(default_factory=set)
     written: dict[str, Text] = field(default_factory=dict)
     printed: list[Text] = field(default_factory=list)
+    sourcing: list[str] = field(default_factory=list)
     folder: Text | None = None
     ways: int = 1
     budget: Budget = field(default_factory=lambda: Budget(_MOST_COMMANDS))

@@ -1,5 +1,6 @@
 """GitHub Actions workflows: schedule, order, scripts, runner, principal and environment."""
 
+import re
 from urllib.parse import quote
 
 from lineage_pipeline.formats.schedulers.github_actions.steps import run_steps
@@ -17,6 +18,8 @@ _SIGN_INS = {
     "google-github-actions/auth": ("gcp", "service_account"),
     "azure/login": ("azure", "client-id"),
 }
+_A_TEST = re.compile(r"(?<![a-z])(?:test(?:s|ing)?|ci|checks?)(?![a-z])", re.IGNORECASE)
+_DATABASE = re.compile("postgres|postgis|mysql|mariadb|mssql|sqlserver|oracle|clickhouse")
 
 
 def read(text: str, context: Context) -> FileFacts:
@@ -51,7 +54,14 @@ def _read_job(job: PlacedMapping, workflow: PlacedMapping, recorder: Recorder) -
     for step in entries(job, "steps"):
         if sign_in := _SIGN_INS.get(text_at(step, "uses").partition("@")[0].lower()):
             _situate(recorder, EdgeKind.RUNS_AS, f"{sign_in[0]}-principal", texts(step, "with", sign_in[1])[:1])
-    run_steps(job, workflow, recorder)
+    if not _tests_on_its_own_database(job, recorder):
+        run_steps(job, workflow, recorder)
+
+
+def _tests_on_its_own_database(job: PlacedMapping, recorder: Recorder) -> bool:
+    """That server ends with the job, so it must not become the home of the tables that its scripts name."""
+    services = (f"{name} {text_at(service, 'image')}" for name, service in section(job, "services").items())
+    return bool(_A_TEST.search(f"{recorder.tree.path} {recorder.job.symbol}")) and any(map(_DATABASE.search, services))
 
 
 def _situate(recorder: Recorder, kind: EdgeKind, namespace: str, parts: list[Text], prefix: str = "") -> None:
