@@ -89,6 +89,8 @@
           session.add(Buoy())
           session.execute(f"DELETE FROM {Pier.__table__.fullname}")
           session.add(other)
+          from airflow.models import DagRun
+          session.query(DagRun)
   reads: [night_ferry, tidemark]
   writes: [sea.buoys, ops.piers]
   gaps: ["name_unknown app.py:26"]

@@ -69,6 +69,8 @@ def rule(callee: Unknown, call: Call) -> Value:
 
 
 def _report_unknown_model(callee: Unknown, call: Call) -> None:
+    if isinstance(model := call.get(0), Unknown) and model.path.startswith("airflow."):
+        return  # The scheduler's own records are no data.
     is_certain = callee.name in ("add_all", "bulk_save_objects", "bulk_insert_mappings", "bulk_update_mappings")
     is_likely = callee.name in ("query", "add", "merge") and re.search("session", callee.path, re.IGNORECASE)
     if is_certain or (is_likely and not call.source.is_jvm and not isinstance(call.get(0), Text)):
