@@ -1,7 +1,7 @@
 """The activities that start other work with parameters: notebooks, Spark jobs, data flows and pipelines."""
 
 from lineage_pipeline.formats.deployment.data_factory.copies import place_of
-from lineage_pipeline.formats.deployment.data_factory.expressions import Scope
+from lineage_pipeline.formats.deployment.data_factory.expressions import Scope, Value
 from lineage_pipeline.formats.deployment.data_factory.resources import fabric_item, properties_of, resource_file
 from lineage_pipeline.sdk.documents import PlacedMapping, dig, listed, section
 from lineage_pipeline.sdk.files.binding import run_script
@@ -64,8 +64,17 @@ def run_pipeline(scope: Scope, name: Text, parameters: PlacedMapping) -> None:
 
 
 def _named(scope: Scope, parameters: PlacedMapping) -> dict[str, Text]:
+    """Switches and unknown values alone can name nothing, so they are not worth reading the other job again."""
     values = {name: scope.value(parameters[name]) for name in parameters}
+    if not any(_may_name(value, scope) for value in values.values()):
+        return {}
     return {name: scope.as_text(value, parameters.place) for name, value in values.items() if value is not None}
+
+
+def _may_name(value: Value, scope: Scope) -> bool:
+    if isinstance(value, Text):
+        return value.lower() not in ("", "true", "false") and not scope.recorder.holes.is_whole(value)
+    return isinstance(value, list | dict) and bool(value)
 
 
 def _run_file(scope: Scope, place: Span, path: str | None, name: Text, parameters: Parameters) -> None:

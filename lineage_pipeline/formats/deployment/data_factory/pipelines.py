@@ -1,5 +1,6 @@
 """Goes through a pipeline's activities in the order of their dependencies. Each that does work is a job."""
 
+import re
 from collections.abc import Callable, Iterator
 from graphlib import CycleError, TopologicalSorter
 
@@ -24,6 +25,7 @@ _MOVES_NO_DATA = frozenset({
     "Wait", "Fail", "Filter", "Validation", "GetMetadata", "Delete", "WebActivity", "WebHook", "Office365Outlook",
     "Office365Email", "Teams", "MicrosoftTeams",
 })  # fmt: skip
+_VARYING = re.compile(r"\.parameters\b|\b(?:variables|item)\(", re.IGNORECASE)
 _MOST_ROUNDS = 500
 _MOST_ACTIVITIES = 20_000
 
@@ -62,7 +64,8 @@ class Pipeline:
             ends = [self.run(inner, activities, before) for inner, activities in _bodies(scope, kind, settings)]
             return set[str]().union(*ends) or before
         if not self._has_tasks:
-            _do_work(scope, activity)
+            if _may_depend_on_caller(activity):
+                _do_work(scope, activity)
             return before
         return {self._task(scope, activity, before)}
 
@@ -91,6 +94,13 @@ def _do_work(scope: Scope, activity: PlacedMapping) -> None:
         work(scope, activity)
     else:
         scope.recorder.report(kind.place, GapCode.OPERATION_UNSUPPORTED, f"what a {kind} activity does is not followed")
+
+
+def _may_depend_on_caller(setting: object) -> bool:
+    """Any other activity does the same for every caller, and so stays the pipeline's own task."""
+    if isinstance(setting, dict | list):
+        return any(map(_may_depend_on_caller, setting.values() if isinstance(setting, dict) else setting))
+    return isinstance(setting, str) and _VARYING.search(setting) is not None
 
 
 def _needed_by(activity: PlacedMapping) -> list[str]:
