@@ -172,6 +172,8 @@ class ScriptReading(Reading):
         steps = self.guarded(tokens, lambda: self._whole(tokens))
         if cursor.token.kind is Kind.COMMAND:
             steps = stored_by_gset(steps, cursor.token, self)
+        if self.file.failures == failures and _has_unmatched_parenthesis(tokens):
+            self._unreadable(tokens, Unreadable("its parentheses do not match"))
         if self.file.failures == failures and _only_mentions(steps):
             steps += mention_steps(tokens, self)
         elif not (steps or was_cited):
@@ -339,6 +341,14 @@ class ScriptReading(Reading):
             case "ASYNC" if cursor.key == "(":
                 return self._simple(Cursor(cursor.group()))
         return []
+
+
+def _has_unmatched_parenthesis(tokens: Tokens) -> bool:
+    """The parser finds this in a query. These statements are read more loosely, and would lose columns unnoticed."""
+    if not tokens or tokens[0].key not in ("CREATE", "ALTER", "CALL", "GRANT"):
+        return False
+    keys = [token.key for token in tokens]
+    return keys.count("(") != keys.count(")")
 
 
 def _only_mentions(steps: list[Step]) -> bool:

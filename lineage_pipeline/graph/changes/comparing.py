@@ -71,10 +71,10 @@ def _changes(difference: Difference) -> dict[str, list[str]]:
     return {
         "datasets_removed": _names(difference.removed),
         "datasets_added": _names(difference.added),
-        "datasets_moved": sorted(f"{old.name} -> {new.name}" for old, new in difference.moved_files.items()),
+        "datasets_moved": sorted(f"{old.name} -> {new.name}" for old, new in difference.moved_datasets.items()),
         "columns_removed": sorted(map(str, difference.lost)),
         "columns_added": sorted(map(str, difference.gained)),
-        "jobs_removed": _names(base.jobs.keys() - head.jobs.keys()),
+        "jobs_removed": _names(difference.removed_jobs),
         "jobs_added": _names(head.jobs.keys() - base.jobs.keys()),
         "jobs_moved": sorted(f"{old.name} -> {new.name}" for old, new in difference.moved_jobs.items()),
         "jobs_changed": _names(difference.edited_jobs),

@@ -5,8 +5,14 @@ from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.graph.changes.expressions import changed_expressions
 from lineage_pipeline.graph.changes.findings import Finding, Rule, ranked
 from lineage_pipeline.graph.changes.mistakes import Mistakes, new_gaps
-from lineage_pipeline.graph.changes.moves import after_moves, moved_files, moved_jobs
-from lineage_pipeline.graph.changes.removals import columns_still_used, jobs_still_run, lost_columns, removed_datasets
+from lineage_pipeline.graph.changes.moves import after_moves, moved_files, moved_jobs, renamed_by_profile
+from lineage_pipeline.graph.changes.removals import (
+    columns_still_used,
+    jobs_still_run,
+    lost_columns,
+    removed_datasets,
+    removed_jobs,
+)
 from lineage_pipeline.graph.changes.snapshots import Code, ScanSnapshot
 from lineage_pipeline.graph.store.lookup import Place
 
@@ -18,8 +24,9 @@ class Difference:
     """
 
     def __init__(self, base: ScanSnapshot, head: ScanSnapshot) -> None:
-        self.moved_files, self.moved_jobs = moved_files(base, head), moved_jobs(base, head)
-        base = after_moves(base, self.moved_files | self.moved_jobs)
+        self.moved_datasets = moved_files(base, head) | renamed_by_profile(base, head)
+        self.moved_jobs = moved_jobs(base, head)
+        base = after_moves(base, self.moved_datasets | self.moved_jobs)
         self.base, self.head = base, head
         # A table whose definition is gone stays in the graph for as long as something reads it.
         self.removed = (base.datasets.keys() - head.datasets.keys()) | (base.defined - head.defined)
@@ -29,6 +36,7 @@ class Difference:
         self.gained = [
             Place(node, name) for node in kept for name in head.datasets[node] if name not in base.datasets[node]
         ]
+        self.removed_jobs = removed_jobs(base, head)
         shared_jobs = sorted(base.jobs.keys() & head.jobs.keys())
         self.edited_jobs = [job for job in shared_jobs if base.jobs[job].tokens != head.jobs[job].tokens]
         self.expressions = dict(changed_expressions(base, head))
@@ -62,7 +70,7 @@ class Difference:
         # The job that built a removed dataset goes with it.
         builders = {job for job, verb, node in base.edges if verb == "writes" and node in self.removed}
         builders -= {job for job, verb, node in base.edges if verb == "writes" and node not in self.removed}
-        for job in base.jobs.keys() - head.jobs.keys() - builders:
+        for job in self.removed_jobs - builders:
             found.append(
                 Finding(Rule.JOB_REMOVED, f"The job {job.name} is removed", job.name, was_in=base.jobs[job].file)
             )

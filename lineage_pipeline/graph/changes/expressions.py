@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from lineage_pipeline.core.redaction import MASK
 from lineage_pipeline.graph.changes.snapshots import ColumnFlow, ScanSnapshot, tokens
 
+_ALIAS = re.compile(r"(?<!\. )\b[^\W\d]\w*(?= \. \w+\b(?! \())")  # Among tokens that are set apart by spaces.
 _LITERAL = re.compile(r"""'(?:[^']|'')*'|"[^"]*"|(?<![\w.])\d[\d.]*""")
 
 
@@ -23,10 +24,20 @@ def changed_expressions(base: ScanSnapshot, head: ScanSnapshot) -> Iterator[tupl
 
 def _change(before: set[str], after: set[str]) -> str | None:
     before = _masked_like(before, after)
-    if before == after or {*map(tokens, before)} == {*map(tokens, after)}:
+    if before == after or _only_reworded(before, after):
         return None
     old, new = "; ".join(sorted(before - after)), "; ".join(sorted(after - before))
     return f"{old or 'nothing'} becomes {new or 'nothing'}"
+
+
+def _only_reworded(before: set[str], after: set[str]) -> bool:
+    """A table's alias may have a new name. Aliases that change places are another expression."""
+    old, new = ({" ".join(tokens(expression)) for expression in side} for side in (before, after))
+    old_aliases, new_aliases = ({alias for text in side for alias in _ALIAS.findall(text)} for side in (old, new))
+    gone, come = old_aliases - new_aliases, new_aliases - old_aliases
+    if len(gone) == len(come) == 1:
+        old = {_ALIAS.sub(lambda alias: min(come) if alias[0] in gone else alias[0], text) for text in old}
+    return old == new
 
 
 def _masked_like(expressions: set[str], others: set[str]) -> set[str]:

@@ -20,6 +20,7 @@ class Rule(StrEnum):
     JOB_STILL_RUN = "job_still_run"
     UNKNOWN_TABLE = "unknown_table"
     UNKNOWN_COLUMN = "unknown_column"
+    UNKNOWN_ROUTINE = "unknown_routine"
     UNKNOWN_MACRO = "unknown_macro"
     COLUMN_COUNT = "column_count"
     CYCLE = "cycle"

@@ -6,7 +6,9 @@ One that the base has too is not the change's. In a file that came or went, it m
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from difflib import get_close_matches
+from graphlib import CycleError, TopologicalSorter
 
 from lineage_pipeline.core.model.gaps import Gap, GapCode
 from lineage_pipeline.core.model.nodes import DatasetKind, NodeId
@@ -182,20 +184,19 @@ class Mistakes:
             yield Finding(Rule.UNCHECKED_NAME, f"{message}, so it is not checked", node.name, use.at, job)
 
     def _meant_table(self, node: NodeId, job: NodeId) -> str | None:
-        """A declared one with nearly that name, or the one of the same schema that the job used in its place."""
+        """A declared one that differs in its schema or in its own name: only a little, or the job used it instead."""
         schema, _, table = node.name.rpartition(".")
-        if close := get_close_matches(table, self._by_schema[node.namespace, schema], 1, _LIKENESS):
-            return f"{schema}.{close[0]}".lstrip(".")
-        if close := get_close_matches(schema, self._by_table[node.namespace, table], 1, _LIKENESS):
-            return f"{close[0]}.{table}"
-        dropped = (
-            f"{schema}.{other}".lstrip(".")
-            for other in self._by_schema[node.namespace, schema]
-            for verb in ("reads", "writes")
-            if (edge := (job, verb, NodeId(node.namespace, f"{schema}.{other}".lstrip(".")))) in self._base.edges
-            and edge not in self._head.edges
-        )
-        return next(dropped, None)
+        tables, schemas = self._by_schema[node.namespace, schema], self._by_table[node.namespace, table]
+        if close := get_close_matches(table, tables, 1, _LIKENESS):
+            return _joined(schema, close[0])
+        # No job stands behind an index or a grant, and those are for the code's own tables.
+        if close := get_close_matches(schema, schemas, 1, _LIKENESS if job in self._head.jobs else 0):
+            return _joined(close[0], table)
+        for name in *(_joined(other, table) for other in schemas), *(_joined(schema, other) for other in tables):
+            edges = {(job, verb, NodeId(node.namespace, name)) for verb in ("reads", "writes")}
+            if (edges & self._base.edges) - self._head.edges:
+                return name
+        return None
 
     def _unchecked_columns(self) -> Iterator[Finding]:
         """Where a table's columns are not all known, a new name that is nearly a known one may be a slip."""
@@ -228,6 +229,9 @@ class Mistakes:
         following: defaultdict[NodeId, set[NodeId]] = defaultdict(set)
         for _, source, target in built:
             following[source].add(target)
+        with suppress(CycleError):
+            TopologicalSorter(following).prepare()
+            return  # With no cycle at all, a walk from each new edge is spared.
         for job, source, target in built:
             is_new = (job, "reads", source) not in self._base.edges
             if is_new and source in head.built_by and source in reachable([target], following.__getitem__):
@@ -237,6 +241,10 @@ class Mistakes:
     def _hint(self, place: Place) -> str:
         close = get_close_matches(place.column, self._head.datasets.get(place.node, ()), 1, _LIKENESS)
         return f"; did you mean {close[0]}?" if close else ""
+
+
+def _joined(schema: str, table: str) -> str:
+    return f"{schema}.{table}" if schema else table
 
 
 def _schema(node: NodeId) -> tuple[str, str]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from posixpath import basename
 
 from lineage_pipeline.core.model.nodes import DatasetKind, NodeId
+from lineage_pipeline.core.model.references import is_name_of
 from lineage_pipeline.graph.changes.snapshots import ColumnFlow, ScanSnapshot
 from lineage_pipeline.graph.store.lookup import Place
 
@@ -48,8 +49,26 @@ def moved_files(base: ScanSnapshot, head: ScanSnapshot) -> dict[NodeId, NodeId]:
     return _paired(base, head, only_in(base, head), only_in(head, base), traits)
 
 
+def renamed_by_profile(base: ScanSnapshot, head: ScanSnapshot) -> dict[NodeId, NodeId]:
+    """A dbt profile that comes or goes only tells, or stops telling, the database and the schema of the same tables."""
+    if not any(basename(file) == "profiles.yml" for file in base.files ^ head.files):
+        return {}
+    new = {
+        (file, node.name.rpartition(".")[2].lower()): node
+        for node, file in head.declared.items()
+        if node not in base.datasets
+    }
+    return {
+        old: node
+        for old, file in base.declared.items()
+        if old not in head.datasets
+        and (node := new.get((file, old.name.rpartition(".")[2].lower())))
+        and (is_name_of(node, old.name) or is_name_of(old, node.name))
+    }
+
+
 def after_moves(base: ScanSnapshot, moves: Mapping[NodeId, NodeId]) -> ScanSnapshot:
-    """The base, with its jobs and files under the names that they have in the head."""
+    """The base, with its jobs and datasets under the names that they have in the head."""
     if not moves:
         return base
 
@@ -74,6 +93,7 @@ def after_moves(base: ScanSnapshot, moves: Mapping[NodeId, NodeId]) -> ScanSnaps
         edges={(node(job), verb, node(other)) for job, verb, other in base.edges},
         flows=defaultdict(set, {flow(old): texts for old, texts in base.flows.items()}),
         passed={flow(old): texts for old, texts in base.passed.items()},
+        unresolved=[use._replace(place=place(use.place)) for use in base.unresolved],
         named={(node(job), place(old)): at for (job, old), at in base.named.items()},
     )
 

@@ -3,6 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from difflib import get_close_matches
+from itertools import pairwise
 from posixpath import basename
 
 from lineage_pipeline.core.model.gaps import GapCode
@@ -28,10 +30,17 @@ def removed_datasets(removed: Collection[NodeId], base: ScanSnapshot, head: Scan
         file, message = code.file if code else "", f"{node.name} is removed, and {job.name} still reads it"
         users[node].pop(file, None)
         yield Finding(Rule.DATASET_REMOVED, message, node.name, cited.get((node, file), code), job, Place(node))
+    heirs = {
+        (file, node.name.rpartition(".")[2]): node for node, file in head.declared.items() if node not in base.declared
+    }
     for node in removed:
         if node not in users:
             was_in = base.declared.get(node, "")
-            yield Finding(Rule.DATASET_REMOVED, f"{node.name} is removed", node.name, place=Place(node), was_in=was_in)
+            heir = heirs.get((was_in, node.name.rpartition(".")[2]))
+            instead = f", and {heir.name} takes its place" if heir and heir.name != node.name else ""
+            yield Finding(
+                Rule.DATASET_REMOVED, f"{node.name} is removed{instead}", node.name, place=Place(node), was_in=was_in
+            )
         yield from users[node].values()
 
 
@@ -84,8 +93,18 @@ def column_still_used(place: Place, at: Code, job: NodeId | None, user: str = ""
     return Finding(Rule.COLUMN_REMOVED, message, str(place), at, job, place)
 
 
+def removed_jobs(base: ScanSnapshot, head: ScanSnapshot) -> set[NodeId]:
+    """A routine that touches no table is a job only while something calls it, so its file may still define it."""
+    with_edges = {job for job, _, _ in base.edges}
+    return {
+        job
+        for job in base.jobs.keys() - head.jobs.keys()
+        if job in with_edges or job not in base.routines or base.jobs[job].file not in head.files
+    }
+
+
 def jobs_still_run(base: ScanSnapshot, head: ScanSnapshot) -> Iterator[Finding]:
-    """A routine that is gone, or a script that is gone or has moved, which its caller names as before."""
+    """A routine that is gone, or a script that is gone or has moved, which its caller names as before or nearly so."""
     missed: defaultdict[str, list[tuple[str, int]]] = defaultdict(list)
     for gap in head.gaps:
         if gap.code in _NOT_FOUND:
@@ -99,10 +118,15 @@ def jobs_still_run(base: ScanSnapshot, head: ScanSnapshot) -> Iterator[Finding]:
         name = _short_name(other) if is_routine else basename(base.jobs[other].file)
         word = re.compile(rf"(?<!\w){re.escape(name.lower())}(?!\w)")
         lines = [line for reason, line in missed[code.file] if word.search(reason)]
-        is_called = is_routine and other not in head.jobs and (job, name.lower()) not in called and _calls(code, name)
-        if lines or is_called:
-            message = f"{name} is not found any more, and {job.name} still runs it"
-            yield Finding(Rule.JOB_STILL_RUN, message, name, Code(code.file, min(lines, default=code.line)), job)
+        at = Code(code.file, min(lines, default=code.line))
+        unanswered = {call for call in _calls(code) if (job, call) not in called} if is_routine else set()
+        if lines or name.lower() in unanswered:
+            yield Finding(
+                Rule.JOB_STILL_RUN, f"{name} is not found any more, and {job.name} still runs it", name, at, job
+            )
+        elif close := get_close_matches(name.lower(), sorted(unanswered - _calls(base.jobs[job])), 1):
+            message = f"no scanned file defines {close[0]}; did you mean {name}?"
+            yield Finding(Rule.UNKNOWN_ROUTINE, message, close[0], at, job)
 
 
 def _short_name(job: NodeId) -> str:
@@ -110,8 +134,8 @@ def _short_name(job: NodeId) -> str:
     return job.name.partition("#")[2].partition("(")[0].rpartition(".")[2]
 
 
-def _calls(code: Code, routine: str) -> bool:
-    return (routine.lower(), "(") in zip(code.tokens, code.tokens[1:], strict=False)
+def _calls(code: Code) -> set[str]:
+    return {word for word, following in pairwise(code.tokens) if following == "("}
 
 
 def _spells(code: Code, column: str) -> bool:

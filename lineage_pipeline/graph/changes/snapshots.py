@@ -208,16 +208,20 @@ def _take_edges(graph: Graph, paths: _Paths, found: ScanSnapshot) -> None:
 def _take_references(graph: Graph, paths: _Paths, found: ScanSnapshot) -> None:
     found.has_references = bool(graph.references) or not graph.edges  # A graph of 0.1.0 has none.
     columns = {node: set(map(str.lower, found.datasets[node])) for node in found.complete}
-    only_describe = {(file.source, file.path) for file in graph.files if file.format == "dbt"}
+    formats = {(file.source, file.path): file.format for file in graph.files}
     definitions: defaultdict[Place, list[str]] = defaultdict(list)
     for reference in graph.references:
         node, column = reference.dataset, reference.column
         is_missing = node in columns and column.lower() not in columns[node] if column else node not in found.declared
-        if not is_missing or reference.confidence is Confidence.SPECULATIVE or node.namespace == EPHEMERAL_NAMESPACE:
+        if not is_missing or node.namespace == EPHEMERAL_NAMESPACE:
+            continue
+        # A column that its table lacks is speculative for that very reason. Outside SQL, the code may never run.
+        file_format = formats.get((reference.source, reference.file))
+        if reference.confidence is Confidence.SPECULATIVE and not (column and file_format in ("sql", "dbt")):
             continue
         use = Use(reference.job, Place(node, column), paths.at(reference), reference.role is ReferenceRole.DEFINITION)
         found.unresolved.append(use)
-        if column and use.defines and (reference.source, reference.file) not in only_describe:
+        if column and use.defines and file_format != "dbt":  # Its YAML only describes.
             definitions[use.place].append(use.at.file)
     # A column that is defined twice and is not there was made, and then dropped.
     found.dropped = {place: max(files, key=_version) for place, files in definitions.items() if len(files) > 1}

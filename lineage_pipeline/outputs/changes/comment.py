@@ -12,7 +12,8 @@ T = TypeVar("T")
 
 MARKER = "<!-- lineage-pipeline -->"  # By this, action.yml finds its earlier comment.
 _MOST_BYTES = 60_000  # GitHub refuses a comment of more than 65,536 characters.
-_IN_SIGHT, _FOLDED, _LONGEST = 5, 25, 240
+_IN_SIGHT, _FOLDED = 5, 25  # Items of a list.
+_LONGEST, _CONTEXT = 240, 20  # Characters.
 # GitHub makes these a mention or a link to an issue however they are escaped, except in code.
 _NOTIFIES = re.compile(r"(\S*(?:@|#\d|\b[Gg][Hh]-\d)\S*)")
 _EDGES = ("Edges removed", "Edges added", "Column edges removed", "Column edges added")
@@ -35,7 +36,7 @@ def _blocks(answer: Answer) -> Iterator[list[str]]:
     yield from _in_sight("", errors, _finding)
     yield from _in_sight("Warnings", warnings, _finding)
     yield _overview(answer)
-    yield from _in_sight("Expressions changed", changes.pop("Expressions changed", []), _code)
+    yield from _in_sight("Expressions changed", changes.pop("Expressions changed", []), _expression)
     yield from _in_sight("New gaps", answer["new_gaps"], lambda gap: _text(wording.stated_gap(gap)))
     if lines := wording.lines_to_accept(answer)[:_FOLDED]:
         fence = _fence("".join(lines), 3)
@@ -51,8 +52,10 @@ def _blocks(answer: Answer) -> Iterator[list[str]]:
 
 def _overview(answer: Answer) -> list[str]:
     groups = {title: [row["dataset"] for row in rows] for title, rows in wording.downstream_by_role(answer).items()}
+    if len(groups) > 1:
+        groups.pop(wording.ROLES["intermediate"], None)
     groups["Owners"] = answer["owners"]
-    lines = [f"- {title}: {_some(groups[title])}" for title in ("Dashboards", "Marts", "Owners") if groups.get(title)]
+    lines = [f"- {title}: {_some(groups[title])}" for title in groups if groups[title]]
     count = len(answer["downstream"])
     heading = f"**It reaches {count:,} {'dataset' if count == 1 else 'datasets'}**" if count else "**It concerns**"
     return [heading, "", *lines] if lines else []
@@ -92,6 +95,18 @@ def _finding(finding: Answer) -> str:
     return _text(wording.stated(finding))
 
 
+def _expression(change: str) -> str:
+    """Of long expressions, the words that both start with are left out, so that the difference shows."""
+    subject, _, both = change.partition(": ")
+    old, becomes, new = both.partition(" becomes ")
+    if not becomes:
+        return _code(change)
+    differs_at = next((at for at, (one, other) in enumerate(zip(old, new, strict=False)) if one != other), 0)
+    if max(len(old), len(new)) > _LONGEST // 2 and (cut := old.rfind(" ", 0, max(differs_at - _CONTEXT, 0))) > 0:
+        old, new = f"…{old[cut:]}", f"…{new[cut:]}"
+    return f"{_code(subject)}: {_code(old, _LONGEST // 2)} becomes {_code(new, _LONGEST // 2)}"
+
+
 def _reached(row: Answer) -> str:
     columns = f": {_some(row['columns'])}" if row["columns"] else ""
     return _code(row["dataset"]) + columns + (f", through {_code(row['cause'])}" if row["depth"] else "")
@@ -102,8 +117,8 @@ def _text(text: str) -> str:
     return " ".join(filter(None, (_code(part) if index % 2 else escaped(part) for index, part in enumerate(parts))))
 
 
-def _code(text: str) -> str:
-    line = _one_line(text, _LONGEST)
+def _code(text: str, longest: int = _LONGEST) -> str:
+    line = _one_line(text, longest)
     fence, padding = _fence(line, 1), " " if "`" in line else ""
     return f"{fence}{padding}{line}{padding}{fence}" if line else ""
 

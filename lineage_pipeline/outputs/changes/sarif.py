@@ -16,6 +16,7 @@ _DESCRIPTIONS = {
     Rule.JOB_STILL_RUN: "A removed or moved job is still run",
     Rule.UNKNOWN_TABLE: "Code names a table or a model that does not exist",
     Rule.UNKNOWN_COLUMN: "Code names a column that does not exist, or that is ambiguous",
+    Rule.UNKNOWN_ROUTINE: "Code calls a routine that does not exist",
     Rule.UNKNOWN_MACRO: "Code calls a macro that does not exist",
     Rule.COLUMN_COUNT: "Columns do not line up",
     Rule.CYCLE: "A view or a model is built from itself",

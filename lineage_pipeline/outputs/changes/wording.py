@@ -7,7 +7,7 @@ from lineage_pipeline.graph.changes.findings import Rule
 from lineage_pipeline.graph.query.answers import Answer
 
 HOW_TO_ACCEPT = f"If this is meant, commit these lines in {ACCEPTED_FILE.as_posix()}"
-_ROLES = {
+ROLES = {
     "dashboard": "Dashboards",
     "mart": "Marts",
     "semantic": "Metrics and semantic models",
@@ -21,7 +21,7 @@ def verdict(answer: Answer) -> str:
     elif answer["exit_code"]:
         sentence = "Jobs are removed."
     elif not answer["changed"]:
-        sentence = "No change."
+        sentence = "No change in the code that could be checked." if findings(answer, "warning") else "No change."
     elif answer["new_gaps"] or findings(answer, "warning"):
         sentence = "Nothing breaks in the code that could be checked."
     else:
@@ -49,7 +49,7 @@ def _place(found: Answer) -> str:
 
 
 def downstream_by_role(answer: Answer) -> dict[str, list[Answer]]:
-    groups = {title: [row for row in answer["downstream"] if row["role"] == role] for role, title in _ROLES.items()}
+    groups = {title: [row for row in answer["downstream"] if row["role"] == role] for role, title in ROLES.items()}
     return {title: rows for title, rows in groups.items() if rows}
 
 

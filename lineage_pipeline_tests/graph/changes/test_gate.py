@@ -19,7 +19,7 @@ from lineage_pipeline_tests.trees import commit_tree, git, write_tree
 
 ROOT = Path(__file__).parents[3]
 DBT = {
-    "dbt_project.yml": "name: farm",
+    "dbt_project.yml": "name: farm\nprofile: farm",
     "seeds/pickings.csv": "id,kilos,field,picker\n1,2,a,b\n",
     "macros/tonnes.sql": "{% macro tonnes(x) %}{{ x }} / 1000{% endmacro %}",
     "models/crates.sql": "select id, kilos * 2 as weight, field, picker, 1 as lot, 2 as bay from {{ ref('pickings') }}",
@@ -35,6 +35,7 @@ exposures:
 """,
     "tests/bays.sql": "with every as (select * from {{ ref('crates') }}) select 1 from every where bay < 0",
 }
+PROFILE = "farm: {target: prod, outputs: {prod: {type: postgres, dbname: dw, schema: public}}}"
 SQL = {
     "hives.sql": "CREATE TABLE hives (id int, queen text, site text, frames int);\nCREATE INDEX ON hives (site);",
     "jars.sql": "CREATE TABLE jars (hive int, grams int);",
@@ -110,6 +111,9 @@ EDITS = {
     "a column under an index": ((SQL, swap(SQL, "hives.sql", "site text, ", "")), 1, {"column_removed hives.sql"}),
     "a typo in an insert's list": ((SQL, swap(SQL, "fill.sql", "grams", "gram")), 1, {"unknown_column fill.sql"}),
     "a typo in a table": (big("hives", "hivs"), 1, {"unknown_table big.sql"}),
+    "a typo in a function": (big("twice", "twise"), 1, {"unknown_routine big.sql"}),
+    "a parenthesis too few": ((SQL, swap(SQL, "hives.sql", "(site)", "(site")), 1, {"does_not_parse hives.sql"}),
+    "a new profile": ((DBT, DBT | {"profiles.yml": PROFILE}), 0, set()),
     "a table from elsewhere": ((SQL, SQL | {"new.sql": "SELECT a FROM weather"}), 0, {"unchecked_name new.sql"}),
     "an uneven union": (big(";", " UNION SELECT hive FROM jars"), 1, {"column_count big.sql"}),
     "a cycle": (
@@ -144,6 +148,15 @@ def test_a_changed_expression_reaches_only_what_is_made_from_it():
     ]
     assert (answer["exit_code"], answer["owners"]) == (0, ["Board", "agronomy"])
     assert "- Owners: `Board`, `agronomy`" in FORMS["markdown"](answer)
+
+
+def test_an_alias_may_be_renamed_but_not_swapped():
+    def view(item, aliases):
+        return {"v.sql": f"CREATE VIEW v AS SELECT {item} AS step FROM t {aliases[0]}, t {aliases[1]}"}
+
+    heads = view("c.x - b.x", "cb"), view("b.x - a.x", "ab")
+    changed = [gate(view("a.x - b.x", "ab"), head)["changes"]["expressions_changed"] for head in heads]
+    assert changed == [[], ["public.v.step: a.x - b.x becomes b.x - a.x"]]
 
 
 def test_only_new_gaps_are_stated():
@@ -184,7 +197,7 @@ def test_names_stay_text_in_every_form():
     assert outside_code.count("<details>") == outside_code.count("</details>")
     commands = "\n".join(FORMS["github"](answer)).splitlines()
     assert [line.split()[0] for line in commands] == ["::error", "::notice", "::notice"]
-    [result] = json.loads("\n".join(FORMS["sarif"](answer)))["runs"][0]["results"]
+    result, _ = json.loads("\n".join(FORMS["sarif"](answer)))["runs"][0]["results"]
     assert result["locations"][0]["physicalLocation"]["artifactLocation"] == {"uri": "a%20%5B1%5D%25.sql"}
     assert r"\[a\](http://b) `c` {{0}}" in result["message"]["text"]
 

@@ -41,6 +41,8 @@ def create_table(cursor: Cursor, reading: Reading, kind: DatasetKind, modifiers:
     name = reading.new_name(cursor)
     rest = _with_unknown_query(cursor.rest(), reading)
     start = _start_of_query(rest)
+    if kind is DatasetKind.VIEW and start == len(rest) and find(rest, "AS") == 0 and find(rest, "FROM"):
+        raise Unreadable("no query follows the view's AS")
     options = Cursor(rest[:start])
     if options.accept("ON", "CLUSTER"):
         options.take()
