@@ -22,7 +22,7 @@ def test_upstream_folds_constants_and_what_decides_rows(scan, lineage):
         "public.grades.grade comes from 5 columns of 3 datasets, by 2 jobs.",
         "",
         "public.grades.grade",
-        "  constant  CASE WHEN score > 5 THEN 'pass' ELSE 'fail' END; 'absent'; 'ill'  (grades.sql:2,5,6)",
+        "  constant  CASE WHEN score > 5 THEN 'pass' ELSE 'fail' END; '***'  (grades.sql:2,5,6)",
         "  public.marks.score  conditional: CASE WHEN score > 5 THEN 'pass' ELSE 'fail' END  (grades.sql:2)",
         "  rows by public.marks.term  join  (grades.sql:4)",
         "  rows by public.open_terms.term  join  (grades.sql:4)",
