@@ -6,7 +6,7 @@ from typing import Any
 
 import dagster as dg
 
-from lineage_pipeline.core.model.gaps import PARTIAL_CODES, Gap
+from lineage_pipeline.core.model.gaps import PARTIAL_CODES, Gap, general_fix
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.outputs.report.markdown import escaped
 from lineage_pipeline.workspace.changes import Changes
@@ -31,7 +31,7 @@ def rework_metadata(stored: Stored[Any], items: str) -> dict[str, int]:
 
 def gap_metadata(gaps: Sequence[Gap]) -> dict[str, Any]:
     """Counts alone: the gaps' own text has not been through the redaction stage yet."""
-    kinds = Counter((gap.code, gap.fix) for gap in gaps).most_common()
+    kinds = Counter((gap.code, general_fix(gap.code)) for gap in gaps).most_common()
     rows = [f"| `{code}` | {count:,} | {fix} |" for (code, fix), count in kinds]
     table = "\n".join(["| Gap | Count | Fix |", "|---|--:|---|", *rows])
     return {

@@ -6,7 +6,7 @@ from operator import attrgetter
 from msgspec import Struct
 
 from lineage_pipeline.core.model.confidence import Confidence
-from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.gaps import GapCode, general_fix
 from lineage_pipeline.core.model.graph import FileStatus
 from lineage_pipeline.outputs.row_summaries import RowSummaries
 
@@ -57,7 +57,7 @@ def summarise(rows: RowSummaries) -> Summary:
     generation, jobs = rows.generation, rows.jobs.values()
     files = Counter(map(attrgetter("status"), generation.files))
     tiers = map(sum, zip([0] * len(Confidence), *map(attrgetter("tiers"), jobs), strict=True))
-    gaps = Counter((gap.code, gap.fix) for gap in generation.gaps)
+    gaps = Counter((gap.code, general_fix(gap.code)) for gap in generation.gaps)
     dialects = Counter((file.source, file.dialect, file.dialect_detected) for file in generation.files if file.dialect)
     return Summary(
         status="PARTIAL" if generation.partial else "COMPLETE",

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, repeat
 
+from msgspec.structs import replace
+
 from lineage_pipeline.compiler.identity.holes import hole
 from lineage_pipeline.compiler.identity.unknown import UNKNOWN_NAMESPACE
 from lineage_pipeline.compiler.resolver.values import JobFile, Row, Value
@@ -51,6 +53,12 @@ class References:
     def column(self, file: JobFile, span: Span, table: NodeId, column: str, role: ReferenceRole, basis: Basis) -> None:
         if column:
             self._add(file, span, table, column, column, role, basis)
+
+    def tested(self, file: JobFile, span: Span, table: NodeId, column: str, role: ReferenceRole) -> None:
+        """A test needs the column that was noted at this place."""
+        key = _key(file, span.spelling if span.copied_from else span, table, column, role)
+        if key in self._found:
+            self._found[key] = replace(self._found[key], tested=True)
 
     def use(
         self,
@@ -110,7 +118,7 @@ class References:
         if table.namespace == UNKNOWN_NAMESPACE or not span.line:  # A reader may name a table that its file does not.
             return
         path, line = span.file or file.path, span.line
-        key = (file.job, path, line, span.position, table, column, span.verbatim or role)
+        key = _key(file, span, table, column, role)
         if (known := self._found.get(key)) and _STRENGTH[known.role] >= _STRENGTH[role]:
             return
         editable = span.verbatim and span.end_line == span.line and span.end_position - span.position == len(name) > 0
@@ -129,6 +137,10 @@ class References:
             basis.confidence,
             fallback,
         )
+
+
+def _key(file: JobFile, span: Span, table: NodeId, column: str, role: ReferenceRole) -> object:
+    return file.job, span.file or file.path, span.line, span.position, table, column, span.verbatim or role
 
 
 def span_of(name: Name | Location) -> Span:

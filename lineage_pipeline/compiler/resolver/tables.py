@@ -137,6 +137,8 @@ class Tables:
             span = ref.span_of(len(ref.parts) - 1)
             if not step.perhaps_columns:
                 references.column(file, span, table.key.id, name, step.role, table.basis)
+                if step.is_test:
+                    references.tested(file, span, table.key.id, name, step.role)
             elif name in declared:
                 references.column(file, span.spelling.generated(), table.key.id, name, step.role, A_MERE_WORD)
 

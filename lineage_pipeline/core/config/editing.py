@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap
+from ruamel.yaml.error import YAMLError
 
 from lineage_pipeline.core.config.validation import Vocabulary
 from lineage_pipeline.core.config.workspace import Workspace, read_workspace

@@ -18,7 +18,7 @@ from lineage_pipeline.core.model.references import Reference, ReferenceRole
 _EvidenceRow = tuple[int, int, int, int, int, int, int]
 _EdgeRow = tuple[int, EdgeKind, int, int, int, list[int], list[int], bool]
 _ColumnEdgeRow = tuple[int, int | None, int, int | None, int, Role, int, bool, int, int, Position, int]
-_ReferenceRow = tuple[int, int, int, int, int, int, int, int, int, ReferenceRole, bool, Confidence, int]
+_ReferenceRow = tuple[int, int, int, int, int, int, int, int, int, ReferenceRole, bool, Confidence, int, bool]
 
 
 class SharedValues:
@@ -94,8 +94,9 @@ class CompactRows(Struct, frozen=True, array_like=True):
                 editable,
                 tier,
                 texts[fallback],
+                tested,
             )
-            for job, source, file, line, start, last, end, table, column, role, editable, tier, fallback in map(
+            for job, source, file, line, start, last, end, table, column, role, editable, tier, fallback, tested in map(
                 astuple, references
             )
         ]
@@ -163,8 +164,9 @@ class CompactRows(Struct, frozen=True, array_like=True):
                 editable,
                 tier,
                 texts[fallback],
+                tested,
             )
-            for job, source, file, line, start, last, end, table, column, role, editable, tier, fallback in (
+            for job, source, file, line, start, last, end, table, column, role, editable, tier, fallback, tested in (
                 self.references
             )
         ]

@@ -1,5 +1,6 @@
 """Gaps: the places where lineage could not be worked out, each with a code, a reason and a suggested fix."""
 
+import re
 from enum import StrEnum
 
 from msgspec import Struct
@@ -89,8 +90,9 @@ UNREAD_TEXT_CODES = frozenset(
 
 _ADD_DDL = "Add the table's DDL or a schema file to a scanned source."
 _OR_SKIP = "If it is not wanted, set its `format` to `skip` in .lineage/config.yaml."
+_STATE_IT = "Check it by eye, or state its lineage with a custom scanner."
 _FIXES = {
-    GapCode.LANGUAGE_UNSUPPORTED: "If the file is SQL, set its `format` in .lineage/config.yaml; else check it by eye.",
+    GapCode.LANGUAGE_UNSUPPORTED: f"{_STATE_IT} {_OR_SKIP}",
     GapCode.FILE_UNREADABLE: "Make the file readable; if it is text, set its `encoding` in .lineage/config.yaml.",
     GapCode.NAME_AMBIGUOUS: "Scan each project as a source of its own, or set the outdated copy's `format` to `skip`.",
     GapCode.TABLE_AMBIGUOUS: (
@@ -143,6 +145,31 @@ _FIXES = {
     GapCode.MODEL_FAILED: "Check `model` in lineage.yaml, and sweep again; with --refresh if an answer was unusable.",
 }
 
+INSTALL_MACROS = "Run `dbt deps` before the scan, or scan the folder that defines it too."
+SCAN_THE_CALLER = "Scan the code that supplies the value too, such as the task or the script that calls this."
+# Where one code covers several causes, the first pattern that is found in the reason has the better advice.
+_FIXES_BY_REASON = {
+    GapCode.LANGUAGE_UNSUPPORTED: {
+        "is not recognised|^it has SQL": f"If the file is SQL, set its `format` to `sql`. {_OR_SKIP}",
+        "once it is unpacked": f"Unpack it into a scanned folder. {_OR_SKIP}",
+        "^a SQLite database": "Add it as a source, with `lineage source add`.",
+        "not written in SQL|at run time|^this value|JPQL": _STATE_IT,
+    },
+    GapCode.TEMPLATE_HOLE: {
+        r"^the macro .* is not known": INSTALL_MACROS,
+        r"^\{columns of ": _ADD_DDL,
+    },
+    GapCode.NAME_UNKNOWN: {r"^[^{]*$": SCAN_THE_CALLER},
+    GapCode.JOB_NOT_FOUND: {"^the dbt selector": "Say which models the job runs, under `links` in the settings."},
+    GapCode.COLUMN_OWNER_UNKNOWN: {"^several inputs have": "Qualify the column with its table."},
+    GapCode.TARGET_COLUMNS_UNKNOWN: {"values meet": "List the columns in the statement, or bring the DDL up to date."},
+}
+
+
+def general_fix(code: GapCode) -> str:
+    """For a count of gaps by their code. One gap's own `fix` may be more exact."""
+    return _FIXES[code]
+
 
 class Gap(Struct, frozen=True, omit_defaults=True):
     """One place where lineage is missing.
@@ -162,7 +189,8 @@ class Gap(Struct, frozen=True, omit_defaults=True):
 
     @property
     def fix(self) -> str:
-        return _FIXES[self.code]
+        fixes = _FIXES_BY_REASON.get(self.code, {})
+        return next((fix for pattern, fix in fixes.items() if re.search(pattern, self.reason)), _FIXES[self.code])
 
 
 def gap_order(gap: Gap) -> tuple[str, str, int, str, str, NodeId, NodeId]:

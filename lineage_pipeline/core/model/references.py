@@ -24,7 +24,7 @@ class Reference(Struct, frozen=True, order=True, array_like=True, gc=False):
     `editable` reference there, in some case and without its quotes or qualifiers. Any other reference is generated
     there, as by a star or a macro, or goes by another name. `confidence` says how surely the code means this dataset.
     `fallback` is what the same name would mean without this column, as one of an outer query.
-    No text of the file is kept.
+    A YAML entry is `tested` if a dbt test or contract needs its column. No text of the file is kept.
     """
 
     job: NodeId
@@ -40,6 +40,7 @@ class Reference(Struct, frozen=True, order=True, array_like=True, gc=False):
     editable: bool
     confidence: Confidence = Confidence.GROUNDED
     fallback: str = ""
+    tested: bool = False
 
 
 def is_name_of(dataset: NodeId, name: str) -> bool:

@@ -31,6 +31,7 @@ class Occurrence(Struct, array_like=True, gc=False):
     editable: bool = True
     confidence: Confidence = Confidence.GROUNDED
     fallback: str = ""
+    tested: bool = False
 
 
 TABLES = (

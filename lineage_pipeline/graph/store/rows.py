@@ -93,7 +93,7 @@ class TableRows:
         for reference in references:
             fields = _occurrence_fields(reference)
             lists[reference.dataset, reference.source, reference.file].append(
-                fields[: _length_without_defaults(*fields[-4:])]
+                fields[: _length_without_defaults(*fields[-5:])]
             )
         self.tables["reference_lists"] += [
             (number, job, self._ids[dataset], source, file, as_record(occurrences))

@@ -47,6 +47,12 @@ def test_a_missing_dbt_package_is_one_cause(scan, ask):
     ]
 
 
+def test_advice_fits_the_kind_of_file(scan, ask):
+    scan({"main.go": "// select from t", "odd.blob": "-- old\n?\nselect n from t"})
+    fixes = {row["examples"][0]["file"]: ("SQL" in row["fix"], row["fixable"]) for row in ask("gaps")["results"]}
+    assert fixes == {"main.go": (False, False), "odd.blob": (True, True)}
+
+
 def test_a_baseline_accepts_known_gaps_wherever_their_lines_move(scan, ask, lineage, tmp_path):
     files = {"bad.sql": "INSERT INTO t SELECT a b c d FROM u;\n", "copy.sql": FILES["copy.sql"]}
     scan(files)

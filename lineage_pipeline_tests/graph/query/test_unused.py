@@ -102,6 +102,20 @@ def test_a_query_log_is_a_consumer(unused):
     ]
 
 
+def test_a_dbt_column_is_in_doubt_if_it_is_tested_and_not_if_it_is_only_described(unused):
+    properties = """
+        models: [{name: staged, columns: [{name: described}, {name: tested, data_tests: [not_null]}]}]
+        exposures: [{name: board, type: dashboard, depends_on: ["ref('mart')"], owner: {name: Finance}}]
+    """
+    files = {
+        "dbt_project.yml": "name: shop",
+        "models/all.yml": properties,
+        "models/staged.sql": "select 1 as id, 2 as described, 3 as tested",
+        "models/mart.sql": "select id from {{ ref('staged') }}",
+    }
+    assert doubts(unused(files)) == {"staged.described": [], "staged.tested": ["named"]}
+
+
 def test_the_command(scan, lineage, ask):
     scan(ORDERS | PAID | EXPORT | {"keys.sql": "CREATE INDEX ON orders (coupon)"})
     assert lineage("unused").out.splitlines() == [

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lineage_pipeline.compiler.identity.holes import hole, holes_in, is_of_the_run
 from lineage_pipeline.core.model.edges import EdgeKind
-from lineage_pipeline.core.model.gaps import Gap, GapCode
+from lineage_pipeline.core.model.gaps import INSTALL_MACROS, SCAN_THE_CALLER, Gap, GapCode
 from lineage_pipeline.core.model.nodes import DatasetKind, NodeId
 from lineage_pipeline.graph.query.gap_reach import Reach, reach_of
 from lineage_pipeline.graph.store.lookup import Store
@@ -27,7 +27,7 @@ class Cause(NamedTuple):
         """Whether a setting, a correction or a further source helps. The rest are the scanner's own limits."""
         if self.code is GapCode.LANGUAGE_UNSUPPORTED:
             return self.text.endswith(NOT_RECOGNISED) or "archive" in self.text
-        return self.code not in _OWN_LIMITS and self.fix != _AT_RUN_TIME
+        return self.code not in _OWN_LIMITS and self.fix != SCAN_THE_CALLER
 
 
 NOT_RECOGNISED = "text in a language that is not recognised"
@@ -79,7 +79,6 @@ _TITLES = {
         "what is .* named at run time|.* so it is unknown which dataset": "tables are named at run time",
     },
 }
-_AT_RUN_TIME = "Scan the code that supplies the value too, such as the task or the script that calls this."
 
 
 class Causes:
@@ -110,7 +109,7 @@ class Causes:
         for pattern, title in _TITLES.get(gap.code, {}).items():
             if found := re.match(pattern, gap.reason):
                 return Cause(
-                    found.expand(title), gap.code, _AT_RUN_TIME if gap.code in _ABOUT_PLACEHOLDERS else gap.fix
+                    found.expand(title), gap.code, SCAN_THE_CALLER if gap.code in _ABOUT_PLACEHOLDERS else gap.fix
                 )
         return Cause(gap.reason, gap.code, gap.fix)
 
@@ -171,4 +170,4 @@ def _variables(gap: Gap) -> list[str]:
 def _missing_macro(name: str) -> Cause:
     package, _, _ = name.rpartition(".")
     text = f"the dbt package {package} is not installed" if package else f"the macro {name} is not known"
-    return Cause(text, GapCode.TEMPLATE_HOLE, "Run `dbt deps` before the scan, or scan the folder that defines it too.")
+    return Cause(text, GapCode.TEMPLATE_HOLE, INSTALL_MACROS)

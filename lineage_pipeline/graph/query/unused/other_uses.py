@@ -102,7 +102,7 @@ class OtherUses:
         reads = {read.job: read for read in needs.reads.get(table, ())}
         for reference in store.references("dataset = ?", table):
             key = table, reference.column
-            if key in self._used or not (reference.role is ReferenceRole.READ or _may_be_tested(reference)):
+            if key in self._used or not (reference.role is ReferenceRole.READ or reference.tested):
                 continue
             read = reads.get(reference.job)
             if read and reference.column and not reference.editable:
@@ -139,11 +139,6 @@ class OtherUses:
             for key in (source, column), (source, ""):
                 spans[key].add((file, *extents[target, file]))
         return spans
-
-
-def _may_be_tested(reference: Reference) -> bool:
-    """A dbt test such as `not_null` names its column only by the YAML entry that it is under."""
-    return bool(reference.column) and reference.job.name.endswith((".yml", ".yaml"))
 
 
 def _compared(comparison: str, edge: Edge) -> Reason:
