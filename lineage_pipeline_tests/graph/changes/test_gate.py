@@ -1,8 +1,11 @@
 """What the gate finds in each kind of edit, and how it reports that."""
 
 import json
+import os
 import re
 import shlex
+import subprocess
+import sys
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -239,6 +242,41 @@ def test_the_hook_with_a_move_and_an_accepted_removal(lineage, tmp_path, monkeyp
         write_tree(root, {".lineage/accepted.yaml": f"accept: [{entry}]"})
         codes.append(lineage(*command).code)
     assert codes == [1, 0, 64]
+
+
+def run_step(name, folder, **variables):
+    steps = {step["id"]: step for step in yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"]}
+    command = ["bash", "-eo", "pipefail", "-c", steps[name]["run"]]
+    return subprocess.run(command, cwd=folder, env=os.environ | variables, capture_output=True, text=True)
+
+
+@pytest.mark.slow
+def test_the_action_compares_a_folder_with_an_odd_name(tmp_path):
+    folder = "-a b;$HOME"
+    commit_tree(root := tmp_path / "repository", {f"{folder}/{path}": text for path, text in SQL.items()})
+    write_tree(root / folder, big("frames", "fames")[1])
+    (tmp_path / "lineage-venv").symlink_to(sys.prefix)
+    runner = {
+        "RUNNER_TEMP": tmp_path,
+        "GITHUB_OUTPUT": tmp_path / "output",
+        "GITHUB_STEP_SUMMARY": tmp_path / "summary",
+    }
+    done = run_step("compare", root, FOLDER=folder, SINCE="HEAD", DIALECT="postgres", **runner)
+    message = "public.hives has no column fames; did you mean frames?"
+    assert (done.returncode, done.stdout.splitlines()[-2]) == (
+        0,
+        f"::error file={folder}/big.sql,line=1,title=Lineage::{message}",
+    )
+    assert (tmp_path / "output").read_text().splitlines()[0] == "exit-code=1"
+    assert message in (tmp_path / "summary").read_text()
+
+
+def test_what_fails_the_action(tmp_path):
+    codes = {
+        choice: [run_step("verdict", tmp_path, FAIL_ON=choice, CODE=code).returncode for code in ("0", "1", "2", "70")]
+        for choice in ("breaking", "removal", "never", "always")
+    }
+    assert codes == {"breaking": [0, 1, 0, 70], "removal": [0, 1, 2, 70], "never": [0, 0, 0, 70], "always": [64] * 4}
 
 
 def test_the_action_puts_no_value_into_its_shell_code():
