@@ -119,8 +119,9 @@ def _guessed_columns(session: TaskSession) -> Iterator[Step]:
 
 def _only_references(session: TaskSession, steps: list[Step]) -> Lowered:
     """None of this is lineage, so the only gaps are a query that does not parse and one whose model is missing."""
+    effect = ", so dbt skips this test" if session.task.kind == "test" else ""
     session.context.problems = {
-        (GapCode.TEST_BROKEN, reason): word
+        (GapCode.TEST_BROKEN, reason + effect): word
         for (code, reason), word in session.context.problems.items()
         if code is GapCode.REFERENCE_NOT_FOUND
         and reason.startswith("no ")  # Not a listing, which the warehouse answers.

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from difflib import get_close_matches
 from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 
 from lineage_pipeline.core.model.gaps import Gap, GapCode
 from lineage_pipeline.core.model.nodes import DatasetKind, NodeId
@@ -21,7 +22,7 @@ from lineage_pipeline.graph.store.lookup import Place
 _UNPARSED = (GapCode.STATEMENT_UNREADABLE, GapCode.TEMPLATE_UNREADABLE, GapCode.SYNTAX_ERROR)
 _NO_COLUMN = re.compile(r"(?:has|without) a column (?P<name>.+)|owns (?P<owned>.+), so")
 _NO_MODEL = re.compile(
-    r"^no (?:enabled model, seed or snapshot is named (?P<name>[^,]+)$|source (?P<source>.+) is declared)"
+    r"^no (?:enabled model, seed or snapshot is named (?P<name>[^,]+)$|source (?P<source>.+) is declared$)"
 )
 # The gaps that show the code to be wrong, and not merely hard to read. Only the reason tells some of them apart.
 _MISTAKES = (
@@ -45,7 +46,8 @@ _MISTAKES = (
     ),
 )
 _NO_MACRO = re.compile(r"the macro (\S+) is not known")
-_POSITION = re.compile(r"(?:(?<=line )|(?<=character )|(?<=\w:))\d+")
+# What a gap's reason may change in while the gap stays the same: its position, and its table's schema.
+_INCIDENTAL = re.compile(r"(?:(?<=line )|(?<=character )|(?<=\w:))\d+|^\S+\.(?=\S+ is declared)")
 _LIKENESS = 0.8
 
 
@@ -54,7 +56,7 @@ def new_gaps(base: ScanSnapshot, head: ScanSnapshot) -> list[Gap]:
     kept = base.files & head.files
 
     def exactly(gap: Gap) -> tuple[str, ...]:
-        return gap.file if gap.file in kept else "", gap.code, _POSITION.sub("", gap.reason)
+        return gap.file if gap.file in kept else "", gap.code, _INCIDENTAL.sub("", gap.reason)
 
     known, left = Counter(map(exactly, base.gaps)), []
     for gap in head.gaps:
@@ -177,11 +179,24 @@ class Mistakes:
         if self._head.kinds.get(node, DatasetKind.TABLE) is not DatasetKind.TABLE:
             return
         message = f"no scanned file defines {node.name}"
-        meant = None if _schema(node) in self._open_schemas else self._meant_table(node, use.job)
-        if meant:
+        is_closed = _schema(node) not in self._open_schemas
+        if meant := self._meant_cte(node, use.job) or (self._meant_table(node, use.job) if is_closed else None):
             yield Finding(Rule.UNKNOWN_TABLE, f"{message}; did you mean {meant}?", node.name, use.at, job)
+        elif is_closed and use.in_dbt and job is None and self._by_schema[_schema(node)]:
+            yield Finding(Rule.UNKNOWN_TABLE, f"a test cannot run: {message}", node.name, use.at)
         else:
             yield Finding(Rule.UNCHECKED_NAME, f"{message}, so it is not checked", node.name, use.at, job)
+
+    def _meant_cte(self, node: NodeId, job: NodeId) -> str | None:
+        """A misspelled CTE passes for a table. It is a bare name, and the real one is now unused or has a new name."""
+        before, after = (side.jobs.get(job, Code("", 0)).tokens for side in (self._base, self._head))
+        table, ctes = node.name.rpartition(".")[2].lower(), _ctes(after)
+        if not {("from", table), ("join", table)} & {*pairwise(after)}:
+            return None
+        unused = [name for name in ctes if after.count(name) == 1 and before.count(name) != 1]
+        if table in _ctes(before):
+            unused += (name for name in ctes if name not in before)
+        return next(iter(unused), None)
 
     def _meant_table(self, node: NodeId, job: NodeId) -> str | None:
         """A declared one that differs in its schema or in its own name: only a little, or the job used it instead."""
@@ -241,6 +256,14 @@ class Mistakes:
     def _hint(self, place: Place) -> str:
         close = get_close_matches(place.column, self._head.datasets.get(place.node, ()), 1, _LIKENESS)
         return f"; did you mean {close[0]}?" if close else ""
+
+
+def _ctes(tokens: tuple[str, ...]) -> list[str]:
+    return [
+        tokens[at]
+        for at in range(1, len(tokens))
+        if tokens[at - 1] in ("with", "recursive", ",") and tokens[at + 1 : at + 3] == ("as", "(")
+    ]
 
 
 def _joined(schema: str, table: str) -> str:

@@ -46,6 +46,7 @@ class Use(NamedTuple):
     place: Place
     at: Code
     defines: bool
+    in_dbt: bool
 
 
 class ColumnFlow(NamedTuple):
@@ -219,9 +220,10 @@ def _take_references(graph: Graph, paths: _Paths, found: ScanSnapshot) -> None:
         file_format = formats.get((reference.source, reference.file))
         if reference.confidence is Confidence.SPECULATIVE and not (column and file_format in ("sql", "dbt")):
             continue
-        use = Use(reference.job, Place(node, column), paths.at(reference), reference.role is ReferenceRole.DEFINITION)
+        defines = reference.role is ReferenceRole.DEFINITION
+        use = Use(reference.job, Place(node, column), paths.at(reference), defines, file_format == "dbt")
         found.unresolved.append(use)
-        if column and use.defines and file_format != "dbt":  # Its YAML only describes.
+        if column and defines and not use.in_dbt:  # Its YAML only describes.
             definitions[use.place].append(use.at.file)
     # A column that is defined twice and is not there was made, and then dropped.
     found.dropped = {place: max(files, key=_version) for place, files in definitions.items() if len(files) > 1}

@@ -21,7 +21,7 @@ _ONE_COLUMN = re.compile(r"^(.+) could belong to |(?:has|have|without) a column 
 _FILE_SUFFIX = re.compile(r"\S*\.(\w+) is named")
 _KNOWN_TAG = re.compile(r"\{\{[-\s]*(?:ref|source|config|this)\b.*?\}\}", re.DOTALL)
 # These say that something is wrong, and not that anything is missing.
-_HIDE_NOTHING = {GapCode.DECLARATION_CONTRADICTED, GapCode.ARTIFACT_STALE}
+_HIDE_NOTHING = {GapCode.DECLARATION_CONTRADICTED, GapCode.ARTIFACT_STALE, GapCode.TEST_BROKEN}
 _LOSE_ONLY_COLUMNS = {GapCode.OPERATION_UNSUPPORTED, GapCode.SCHEMAS_UNSETTLED}
 _DOUBT_ONLY_COLUMNS = {GapCode.CONFLICTING_DEFINITIONS, GapCode.HEADER_AMBIGUOUS}
 

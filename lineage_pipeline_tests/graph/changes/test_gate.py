@@ -39,6 +39,7 @@ exposures:
     "tests/bays.sql": "with every as (select * from {{ ref('crates') }}) select 1 from every where bay < 0",
 }
 PROFILE = "farm: {target: prod, outputs: {prod: {type: postgres, dbname: dw, schema: public}}}"
+STALE = {"models/stale.sql": "select gone from {{ ref('crates') }}"}
 SQL = {
     "hives.sql": "CREATE TABLE hives (id int, queen text, site text, frames int);\nCREATE INDEX ON hives (site);",
     "jars.sql": "CREATE TABLE jars (hive int, grams int);",
@@ -91,6 +92,17 @@ EDITS = {
     "a column under a generic test": (crates("picker, ", ""), 1, {"column_removed models/farm.yml"}),
     "a column under a singular test": (crates(", 2 as bay", ""), 1, {"unknown_column tests/bays.sql"}),
     "a column that is only described": (crates("1 as lot, ", ""), 0, {"stale_description models/farm.yml"}),
+    "a typo in a CTE": (
+        (DBT, DBT | {"models/new.sql": "with picked as (select id from {{ ref('crates') }}) select id from pikced"}),
+        1,
+        {"unknown_table models/new.sql"},
+    ),
+    "a typo in a test's CTE": (
+        (DBT, swap(DBT, "tests/bays.sql", "from every", "from evry")),
+        1,
+        {"unknown_table tests/bays.sql"},
+    ),
+    "a test that dbt skips": ((DBT, swap(DBT, "tests/bays.sql", "crates", "boxes")), 0, set()),
     "a removed macro": ((DBT, move(DBT, "macros/tonnes.sql")), 1, {"unknown_macro models/yields.sql"}),
     "a model of a project that is not scanned": (
         (DBT, DBT | {"models/far.sql": "select x from {{ ref('other', 'far_away') }}"}),
@@ -116,7 +128,7 @@ EDITS = {
     "a typo in a table": (big("hives", "hivs"), 1, {"unknown_table big.sql"}),
     "a typo in a function": (big("twice", "twise"), 1, {"unknown_routine big.sql"}),
     "a parenthesis too few": ((SQL, swap(SQL, "hives.sql", "(site)", "(site")), 1, {"does_not_parse hives.sql"}),
-    "a new profile": ((DBT, DBT | {"profiles.yml": PROFILE}), 0, set()),
+    "a new profile": ((DBT | STALE, DBT | STALE | {"profiles.yml": PROFILE}), 0, set()),
     "a table from elsewhere": ((SQL, SQL | {"new.sql": "SELECT a FROM weather"}), 0, {"unchecked_name new.sql"}),
     "an uneven union": (big(";", " UNION SELECT hive FROM jars"), 1, {"column_count big.sql"}),
     "a cycle": (
