@@ -169,6 +169,7 @@ def check(
         bool, Option("--runtime", help="Runs show no edge that we missed, and every pipeline emits some.")
     ] = False,
     ignore_gaps: IgnoredGaps = None,
+    baseline: Baseline = None,
     rules: RulesFile = None,
     graph: GraphDir = None,
     as_json: AsJson = False,
@@ -177,7 +178,14 @@ def check(
     globs = require_owner or (), forbid_pii or ()
     with opened(graph) as queries:
         answer = queries.check(
-            require_lineage, max_gaps, *globs, with_suggestions, runtime, ignore_gaps or (), rules=rules
+            require_lineage,
+            max_gaps,
+            *globs,
+            with_suggestions,
+            runtime,
+            ignore_gaps or (),
+            rules=rules,
+            baseline=baseline,
         )
     print_answer(answer, readable.check, as_json)
     return ExitCode.DONE if answer["passed"] else ExitCode.CHECK_FAILED

@@ -89,7 +89,9 @@ def _gaps(kinds: Sequence[GapCount], examples: Mapping[GapCode, Gap]) -> None:
             example = examples[kind.code]
             place = f"{example.file}:{example.line}" if example.line else example.file or example.source
             say(f"{kind.count:>8,}  {kind.code}, such as {place}: {example.reason[:_EXAMPLE_LENGTH]}")
-            _row("", f"Fix: {kind.fix}")
+            _row("", f"Fix: {example.fix}")
+    if kinds:
+        _row("", "`lineage gaps` ranks them by cause, with the settings to paste.")
 
 
 def _row(heading: str, text: str) -> None:

@@ -5,10 +5,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from lineage_pipeline.cli import answers, readable_upkeep
+from lineage_pipeline.cli import answers
 from lineage_pipeline.cli.flags import AsJson, GraphDir
 from lineage_pipeline.cli.questions import Baseline, IgnoredGaps, Name, Offset, opened, print_answer
 from lineage_pipeline.cli.terminal import say
+from lineage_pipeline.cli.text import upkeep as text
 
 _ROWS_IN_JSON = 1000
 PageSize = Annotated[
@@ -32,7 +33,7 @@ def unused(
     with opened(graph) as queries:
         limit = limit or (_ROWS_IN_JSON if as_json else 100)
         answer = queries.unused(names or (), prefix, sure, ignore_gaps or (), limit, offset)
-    print_answer(answer, readable_upkeep.unused, as_json)
+    print_answer(answer, text.unused, as_json)
 
 
 def rebuild(
@@ -48,7 +49,7 @@ def rebuild(
     """Show what to run again after bad data, and in which order."""
     with opened(graph) as queries:
         answer = queries.rebuild(name, downstream_only, limit or (_ROWS_IN_JSON if as_json else 100), offset)
-    print_answer(answer, readable_upkeep.rebuild, as_json)
+    print_answer(answer, text.rebuild, as_json)
 
 
 def gaps(
@@ -65,7 +66,7 @@ def gaps(
     with opened(graph) as queries:
         if not write_baseline:
             answer = queries.gaps(limit or (_ROWS_IN_JSON if as_json else 10), offset, baseline=baseline)
-            print_answer(answer, readable_upkeep.gaps, as_json)
+            print_answer(answer, text.gaps, as_json)
         elif as_json:
             answers.show({"accepted": queries.write_baseline(write_baseline)}, as_json=True)
         else:

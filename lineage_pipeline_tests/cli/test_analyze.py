@@ -43,6 +43,7 @@ def test_the_summary_says_what_was_found_and_what_was_not(lineage, etl, tmp_path
         "Gaps      1, listed in errors.jsonl",
         "       1  language_unsupported, such as export.sas: no reader for SAS files",
         f"          Fix: {lineage_pipeline.analyze(etl).gaps[0].fix}",
+        "          `lineage gaps` ranks them by cause, with the settings to paste.",
         "",
         f"Report: {tmp_path / 'lineage-out' / 'report.html'}",
     ]

@@ -49,7 +49,7 @@ def read(request: bytes, ask: Ask) -> bytes:
         variables = Variables(asked.options.variables)
         facts = read_as(asked.content.format, text, msgspec.structs.replace(asked.options, variables=variables), tree)
         if variables.used:
-            used = Declaration(VARIABLES_USED, msgspec.Raw(msgspec.json.encode(sorted(variables.used))))
+            used = Declaration(VARIABLES_USED, msgspec.Raw(msgspec.json.encode(sorted(map(str, variables.used)))))
             facts = msgspec.structs.replace(facts, declarations=(*facts.declarations, used))
         facts = msgspec.structs.replace(facts, encoding=encoding, other_encodings=tree.encodings)
         return encoded_facts(facts, text, tree)

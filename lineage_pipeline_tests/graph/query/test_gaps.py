@@ -33,6 +33,7 @@ def test_stars_in_a_cycle_have_one_cause(scan, ask):
 
 def test_the_printed_settings_remove_their_gaps(scan, ask, lineage):
     files = {"load.sql": "INSERT INTO ${env}.t (n) SELECT 1", "old/[a].blob": "-- old\n?\nselect n from t"}
+    files["read.py"] = "import os, pandas\npandas.read_csv('/in/a.csv')[['x']].to_csv('/out/' + os.environ['STAGE'])"
     scan(files)
     settings = lineage("gaps").out.partition("deleted:\n")[2]
     scan(files | {".lineage/config.yaml": settings.replace("<value>", "prod").replace("<sql or skip>", "skip")})
@@ -63,6 +64,18 @@ def test_a_baseline_accepts_known_gaps_wherever_their_lines_move(scan, ask, line
     scan(files | {"bad.sql": "\n\n" + files["bad.sql"] * 2})
     answer = ask("gaps", "--baseline=known/gaps.json")
     assert (answer["accepted"], [row["examples"][0]["line"] for row in answer["results"]]) == (2, [4])
+
+
+def test_check_fails_only_on_new_gaps(scan, ask, lineage):
+    files = FILES | {"bad.sql": "INSERT INTO t SELECT a b c d FROM u", "report.R": 'q("select 1 from copy")'}
+    scan(files)
+    assert lineage("check").code == 3
+    lineage("gaps", "--write-baseline=gaps.json")
+    assert lineage("check", "--baseline=gaps.json").code == 0
+
+    scan(files | {"new.sql": "CREATE VIEW new AS SELECT * FROM raw.users"})
+    assert [failure["evidence"]["file"] for failure in ask("check", "--baseline=gaps.json")["failures"]] == ["new.sql"]
+    assert lineage("check", "--baseline=gaps.json", "--max-gaps=1").code == 0
 
 
 def test_a_baseline_that_cannot_be_read_is_a_usage_error(scan, lineage, tmp_path):

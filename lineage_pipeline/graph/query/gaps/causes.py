@@ -63,7 +63,6 @@ _TITLES = {
     GapCode.COLUMN_OWNER_UNKNOWN: {".*several inputs": "columns that could belong to several inputs"},
     GapCode.TARGET_COLUMNS_UNKNOWN: {r"\d+ values meet": "values that do not line up with their target's columns"},
     GapCode.CONFLICTING_DEFINITIONS: {"(.+) has other columns here": r"\1 has conflicting definitions"},
-    GapCode.TABLE_AMBIGUOUS: {"(.+) is kept apart": r"\1 could be one of several tables"},
     GapCode.SOURCE_NOT_A_DATASET: {".*web (request|server)": "data comes from web addresses"},
     GapCode.EVALUATION_LIMIT: {"calls nest too deeply": "calls nest too deeply to follow"},
     GapCode.OPERATION_UNSUPPORTED: {

@@ -142,7 +142,8 @@ class Relinking:
             return self._catalog.exporters(node) if isinstance(node, str) else self.units.get(node, _NOT_LINKED).asked
 
         found: set[Entry] = set()
-        for component in components(entries, sources_of):
+        starts: Iterable[Entry | str] = entries
+        for component in components(starts, sources_of):
             members = [node for node in component if isinstance(node, Entry)]
             if len(members) > 1 and any(member in entries for member in members):
                 found.update(members)
