@@ -250,6 +250,21 @@
   writes: [mart.waders]
   executes: []
 
+- id: what-a-script-picks-from-sql-is-not-known
+  kind: shell
+  why: The words and lines of a SQL file are no names of files.
+  files:
+    run.sh: |
+      for needed in $(sed -n 's/^--#source //p' load.sql); do psql -f "$needed"; done
+      while read line; do psql -f "$line"; done < load.sql
+    load.sql: |
+      INSERT INTO mart.waders (ring)
+      SELECT ring FROM raw.birds;
+  reads: [raw.birds]
+  writes: [mart.waders]
+  gaps: [include_not_found run.sh:1, include_not_found run.sh:2]
+  absent: [INTO is not among, "(ring) is not among"]
+
 - id: windows-batch-file
   kind: shell
   why: Variables have no letter case, a comment runs nothing, and a block may be a loop's.

@@ -27,6 +27,7 @@ from lineage_pipeline.sdk.source_text import Span
 from lineage_pipeline.sdk.text import Text, joined
 
 _MOST_WAYS = 16
+_MOST_COMMANDS_OF_A_LOOP = 3_000
 _SIMPLE = ("command", "redirected_statement", "pipeline", "variable_assignment")
 _VARIABLE = re.compile(r"\$\{?(\w+)|^(\w+)\+=")
 _EXPORTS = re.compile(r"export\b|(?:declare|typeset) -\w*x")
@@ -232,7 +233,7 @@ class _Script:
     def _lines_read(self, loop: Node, text: Text) -> list[Variables]:
         """What `while read schema table` sets in each round. There are none if the lines are not known."""
         found = _READS_LINES.match(text_of(loop.child_by_field_name("condition")))
-        if found is None or self._recorder.holes.is_whole(text):
+        if found is None or self._recorder.holes.is_whole(text) or text.whole_file:  # Lines of SQL are no names.
             return []
         names, rounds = found[1].split(), []
         for line in filter(str.strip, text.lines()):
@@ -241,9 +242,15 @@ class _Script:
         return rounds
 
     def _repeated(self, body: Node, rounds: Sequence[Variables], is_captured: bool) -> Stream:
-        outputs = []
+        """A loop that takes too much work ends early, so that the rest of the script is still read."""
+        shell, outputs = self._shell, []
+        least_left = shell.budget.left - _MOST_COMMANDS_OF_A_LOOP
         for variables in rounds:
-            self._shell.variables |= variables
+            if shell.budget.left < least_left:
+                reason = "this loop takes too much work, so its later rounds are not read"
+                self._recorder.report(self._words.written(body).place, GapCode.EVALUATION_LIMIT, reason)
+                break
+            shell.variables |= variables
             outputs.append(self.run(body, is_captured=is_captured))
         return _printed(outputs, is_captured)
 

@@ -29,7 +29,15 @@ def filtered(text: Text, command: Invocation) -> Text:
     if tool and (result := tool(text, command)) is not None:
         return result
     is_code = text.whole_file or names_sql_file(text) or mentions_sql(text)
-    return text if is_code else recorder.hole(command.name, command.place, recorder.frames_in_text(text))
+    if is_code and not _picks_parts(command):
+        return text
+    return recorder.hole(command.name, command.place, recorder.frames_in_text(text))
+
+
+def _picks_parts(command: Invocation) -> bool:
+    """As a script does that looks for a version or a directive in a file of SQL."""
+    switches = "".join(word for word in command.words if re.fullmatch("-[a-zA-Z]+", word))
+    return {"sed": "n" in switches, "grep": "v" not in switches, "cut": True}.get(command.name, False)
 
 
 def _sed(text: Text, command: Invocation) -> Text | None:
