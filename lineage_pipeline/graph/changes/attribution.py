@@ -74,7 +74,8 @@ def _of_schemas(difference: Difference) -> Iterator[_Found]:
 
 
 def _of_jobs(difference: Difference) -> Iterator[_Found]:
-    base, head = difference.base, difference.head
+    """A table's history shows that its job has moved."""
+    base, head = difference.before_moves, difference.head
     for kind, side, other in (ChangeKind.EDGE_REMOVED, base, head), (ChangeKind.EDGE_ADDED, head, base):
         for job, verb, dataset in sorted(side.edges - other.edges):
             if verb not in JOB_EDGES and dataset in side.datasets:

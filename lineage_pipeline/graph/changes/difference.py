@@ -2,6 +2,7 @@
 
 from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.nodes import DatasetKind
 from lineage_pipeline.graph.changes.expressions import changed_expressions
 from lineage_pipeline.graph.changes.findings import Finding, Rule, ranked
 from lineage_pipeline.graph.changes.mistakes import Mistakes, new_gaps
@@ -26,10 +27,14 @@ class Difference:
     def __init__(self, base: ScanSnapshot, head: ScanSnapshot) -> None:
         self.moved_datasets = moved_files(base, head) | renamed_by_profile(base, head)
         self.moved_jobs = moved_jobs(base, head)
+        self.before_moves = base
         base = after_moves(base, self.moved_datasets | self.moved_jobs)
         self.base, self.head = base, head
-        # A table whose definition is gone stays in the graph for as long as something reads it.
+        # A table whose definition is gone stays in the graph for as long as something reads or writes it.
         self.removed = (base.datasets.keys() - head.datasets.keys()) | (base.defined - head.defined)
+        self.removed |= {
+            node for node in base.declared.keys() - head.declared if base.kinds[node] is not DatasetKind.FILE
+        }
         self.added = head.datasets.keys() - base.datasets.keys()
         kept = [node for node in base.datasets if node not in self.removed]
         self.lost = lost_columns(base, head, kept)

@@ -48,7 +48,7 @@ _MISTAKES = (
 _NO_MACRO = re.compile(r"the macro (\S+) is not known")
 # What a gap's reason may change in while the gap stays the same: its position, and its table's schema.
 _INCIDENTAL = re.compile(r"(?:(?<=line )|(?<=character )|(?<=\w:))\d+|^\S+\.(?=\S+ is declared)")
-_LIKENESS = 0.8
+_LIKENESS, _LIKENESS_OF_SCHEMAS = 0.8, 0.7  # A schema needs less, since its table's name agrees too.
 
 
 def new_gaps(base: ScanSnapshot, head: ScanSnapshot) -> list[Gap]:
@@ -180,7 +180,7 @@ class Mistakes:
             return
         message = f"no scanned file defines {node.name}"
         is_closed = _schema(node) not in self._open_schemas
-        if meant := self._meant_cte(node, use.job) or (self._meant_table(node, use.job) if is_closed else None):
+        if meant := self._meant_cte(node, use.job) or (self._meant_table(use) if is_closed else None):
             yield Finding(Rule.UNKNOWN_TABLE, f"{message}; did you mean {meant}?", node.name, use.at, job)
         elif is_closed and use.in_dbt and job is None and self._by_schema[_schema(node)]:
             yield Finding(Rule.UNKNOWN_TABLE, f"a test cannot run: {message}", node.name, use.at)
@@ -198,18 +198,18 @@ class Mistakes:
             unused += (name for name in ctes if name not in before)
         return next(iter(unused), None)
 
-    def _meant_table(self, node: NodeId, job: NodeId) -> str | None:
-        """A declared one that differs in its schema or in its own name: only a little, or the job used it instead."""
+    def _meant_table(self, use: Use) -> str | None:
+        """A declared one that differs in its schema or in its own name: only a little, or the file named it instead."""
+        node = use.place.node
         schema, _, table = node.name.rpartition(".")
         tables, schemas = self._by_schema[node.namespace, schema], self._by_table[node.namespace, table]
         if close := get_close_matches(table, tables, 1, _LIKENESS):
             return _joined(schema, close[0])
-        # No job stands behind an index or a grant, and those are for the code's own tables.
-        if close := get_close_matches(schema, schemas, 1, _LIKENESS if job in self._head.jobs else 0):
+        if close := get_close_matches(schema, schemas, 1, _LIKENESS_OF_SCHEMAS):
             return _joined(close[0], table)
         for name in *(_joined(other, table) for other in schemas), *(_joined(schema, other) for other in tables):
-            edges = {(job, verb, NodeId(node.namespace, name)) for verb in ("reads", "writes")}
-            if (edges & self._base.edges) - self._head.edges:
+            key = use.at.file, NodeId(node.namespace, name)
+            if self._head.times_named[key] < self._base.times_named[key]:
                 return name
         return None
 

@@ -1,7 +1,7 @@
 """Reduces a scan to what `lineage diff` compares. It is built from the graph, or with less detail from events."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -87,6 +87,7 @@ class ScanSnapshot:
     files: set[str] = field(default_factory=set)
     gaps: list[Gap] = field(default_factory=list)
     has_references: bool = False
+    times_named: Counter[tuple[str, NodeId]] = field(default_factory=Counter)  # By file and table.
     unresolved: list[Use] = field(default_factory=list)
     dropped: dict[Place, str] = field(default_factory=dict)
 
@@ -213,6 +214,8 @@ def _take_references(graph: Graph, paths: _Paths, found: ScanSnapshot) -> None:
     definitions: defaultdict[Place, list[str]] = defaultdict(list)
     for reference in graph.references:
         node, column = reference.dataset, reference.column
+        if not column:
+            found.times_named[paths.of(reference.source, reference.file), node] += 1
         is_missing = node in columns and column.lower() not in columns[node] if column else node not in found.declared
         if not is_missing or node.namespace == EPHEMERAL_NAMESPACE:
             continue

@@ -123,6 +123,11 @@ EDITS = {
     ),
     "a removed script": ((SQL, move(SQL, "look.sql")), 2, {"job_removed None"}),
     "a removed function": ((SQL, move(SQL, "double.sql")), 1, {"job_still_run big.sql", "job_removed None"}),
+    "a table that is still filled": (
+        (SQL, move(SQL, "jars.sql")),
+        1,
+        {"dataset_removed fill.sql", "dataset_removed look.sql"},
+    ),
     "a column under an index": ((SQL, swap(SQL, "hives.sql", "site text, ", "")), 1, {"column_removed hives.sql"}),
     "a typo in an insert's list": ((SQL, swap(SQL, "fill.sql", "grams", "gram")), 1, {"unknown_column fill.sql"}),
     "a typo in a table": (big("hives", "hivs"), 1, {"unknown_table big.sql"}),
