@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import subprocess
 from pathlib import Path
@@ -14,6 +15,7 @@ from lineage_pipeline_tests.trees import files_in, write_tree
 
 # dbt's pins are not ours, so it has an environment of its own.
 DBT = Path(__file__).parents[2] / ".venv" / "dbt" / "bin" / "dbt"
+ENVIRONMENT = os.environ | {"DO_NOT_TRACK": "1", "DBT_SEND_ANONYMOUS_USAGE_STATS": "false"}
 FILES = files_in(Path(__file__).with_name("dbt_project.txt"))
 RAW = """
 CREATE SCHEMA raw;
@@ -31,9 +33,8 @@ def built(tmp_path_factory):
     folder = write_tree(tmp_path_factory.mktemp("built"), FILES)
     with duckdb.connect(folder / "dw.duckdb") as database:
         database.execute(RAW)
-    environment = os.environ | {"DO_NOT_TRACK": "1", "DBT_SEND_ANONYMOUS_USAGE_STATS": "false"}
     for command in ["deps"], ["build"], ["docs", "generate"]:
-        done = subprocess.run([DBT, *command], cwd=folder, env=environment, capture_output=True, text=True)
+        done = subprocess.run([DBT, *command], cwd=folder, env=ENVIRONMENT, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout
     return folder
 
@@ -102,3 +103,16 @@ def test_ignored_artifacts_stand_in_for_the_profile_until_the_source_changes(bui
         "target/manifest.json",
         True,
     )
+
+
+def test_the_command_of_rebuild_selects_what_dbt_has_downstream(built, tmp_path):
+    def selected(*selectors):
+        command = [DBT, "ls", "--quiet", "--exclude-resource-type=source", "--exclude=config.materialized:ephemeral"]
+        done = subprocess.run([*command, *selectors], cwd=built, env=ENVIRONMENT, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout
+        return set(done.stdout.split())
+
+    with lineage_pipeline.analyze(write_tree(tmp_path, FILES)).queries() as queries:
+        [line] = queries.rebuild("raw.berths")["dbt"]
+    downstream = selected("--select=source:port.berths+")
+    assert (selected(*shlex.split(line["command"])[2:]), len(downstream)) == (downstream, 5)

@@ -1,6 +1,5 @@
 """Drops all that `unused` lists without doubts, and builds the estate for real. What remains must have its old rows."""
 
-import os
 import subprocess
 from collections import Counter
 
@@ -14,7 +13,7 @@ from lineage_pipeline_tests.oracles.generator.dice import Dice
 from lineage_pipeline_tests.oracles.generator.estates import new_estate
 from lineage_pipeline_tests.oracles.postgres import columns_by_relation, new_database
 from lineage_pipeline_tests.oracles.seeds import seeds
-from lineage_pipeline_tests.oracles.test_dbt_build import DBT
+from lineage_pipeline_tests.oracles.test_dbt_build import DBT, ENVIRONMENT
 from lineage_pipeline_tests.trees import write_tree
 
 MODELS_PER_SEED = 40
@@ -139,8 +138,7 @@ def built_by_dbt(folder, estate):
     write_tree(folder, files := project(estate))
     with duckdb.connect(folder / "dw.duckdb") as database:
         database.execute(files["raw/tables.sql"])
-    environment = os.environ | {"DO_NOT_TRACK": "1", "DBT_SEND_ANONYMOUS_USAGE_STATS": "false"}
-    done = subprocess.run([DBT, "build", "--warn-error"], cwd=folder, env=environment, capture_output=True, text=True)
+    done = subprocess.run([DBT, "build", "--warn-error"], cwd=folder, env=ENVIRONMENT, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-3000:]
     listing = """SELECT table_schema || '.' || table_name, list(column_name ORDER BY ordinal_position)
         FROM information_schema.columns GROUP BY 1"""

@@ -247,6 +247,9 @@ def test_its_outputs_answer_questions_with_no_rescan(form, operator, tmp_path):
     assert reached == {("public.paid", "who"), ("public.paid_copy", "who")}
     for question in (["impact", "orders.amount"], ["pii"], ["stats"], ["show", "paid"], ["search", "paid"]):
         assert operator.ask(*question)
+    assert operator.ask("gaps")["count"] == len(PUBLISHED.gaps)
+    assert [row["dataset"] for row in operator.ask("rebuild", "paid")["results"]] == ["public.paid", "public.paid_copy"]
+    assert all(row["doubts"] for row in operator.ask("unused")["results"])  # It cannot show tests and keys.
     assert operator.run("diff", "lineage-out", "lineage-out").code == 0
 
 
