@@ -75,6 +75,16 @@ def test_a_table_that_is_only_counted_keeps_a_column(unused):
     }
 
 
+def test_a_query_is_not_left_with_only_constants(unused):
+    files = ORDERS | EXPORT | {"paid.sql": "CREATE VIEW paid AS SELECT 1 AS id, max(amount) AS most FROM orders"}
+    assert doubts(unused(files)) == {
+        "orders.coupon": [],
+        "orders.id": [],
+        "orders.amount": ["rows"],
+        "paid.most": ["rows"],
+    }
+
+
 def test_a_partition_is_used_with_its_parent(unused):
     files = {
         "orders.sql": ORDERS["orders.sql"] + " PARTITION BY LIST (id); CREATE TABLE first PARTITION OF orders DEFAULT"

@@ -62,8 +62,7 @@ class Keeping:
                 self._waiting[claim.while_kept].append(claim)
         while self._pending:
             key, kept = self._pending.popleft()
-            for needed in self._needs.needed_by(key):
-                self._keep(needed, kept)
+            self._keep(self._needs.needed_by(key), kept)
             for claim in () if key[1] else self._waiting.pop(key[0], ()):
                 self._raise(claim)
 
@@ -73,9 +72,11 @@ class Keeping:
 
     def _raise(self, claim: Claim) -> None:
         for key in claim.keys:
-            self._keep(key, Kept(claim.reason, key))
+            self._keep([key], Kept(claim.reason, key))
 
-    def _keep(self, key: Key, kept: Kept) -> None:
-        if kept.reason.code not in self.doubts.get(key, ()) and key not in self.used:
-            self.doubts.setdefault(key, {})[kept.reason.code] = kept
-            self._pending.append((key, kept))
+    def _keep(self, keys: Iterable[Key], kept: Kept) -> None:
+        code, doubts = kept.reason.code, self.doubts
+        for key in keys:
+            if code not in doubts.get(key, ()) and key not in self.used:
+                doubts.setdefault(key, {})[code] = kept
+                self._pending.append((key, kept))

@@ -25,7 +25,7 @@ def unused(
 ) -> Answer:
     scope = {*map(store.number, tables_in_scope(store, names, prefix))} if names or prefix else None
     survey = _Survey(store, ignored)
-    keys = [key for key in survey.listed() if scope is None or key[0] in scope]
+    keys = [key for key in survey.keys if scope is None or key[0] in scope]
     certain = [] if survey.everywhere else [key for key in keys if not survey.keeping.stays(key)]
     keys = sorted(certain if sure else keys, key=survey.rank)
     tables = sum(not column for _, column in keys)
@@ -57,13 +57,19 @@ class _Survey:
             keeping.add(claims)
         other_uses.note_star_copies(keeping)
         self.everywhere = list(_doubts_everywhere(store, unseen))
-        self._feeds = defaultdict[Key, list[Key]](list)
-        for target, sources in needs.of.items():
-            for source in sources if target not in keeping.used and target[0] not in needs.parts else ():
-                if source[0] != target[0] or (source[1] and target[1]):
-                    self._feeds[source].append(target)
+        self.keys = [*self._listed()]
+        self._feeds = self._targets_of(set(self.keys))
 
-    def listed(self) -> Iterator[Key]:
+    def _targets_of(self, keys: set[Key]) -> dict[Key, list[Key]]:
+        """What is built from each. A table's own rows and its partitions do not count."""
+        found = defaultdict(list)
+        for target, sources in self._needs.of.items():
+            for source in keys.intersection(sources) if target[0] not in self._needs.parts else ():
+                if source[0] != target[0] or (source[1] and target[1]):
+                    found[source].append(target)
+        return found
+
+    def _listed(self) -> Iterator[Key]:
         """An unused table stands for its columns, but for those that are unused more surely than it is."""
         used, doubts = self.keeping.used, self.keeping.doubts
         for table in self._needs.tables:

@@ -45,9 +45,11 @@ class Needs:
             for number, dataset in self.datasets.items()
             if any(parent.kinship not in STAND_INS for parent in dataset.parents)
         }
-        self.columns = defaultdict[int, dict[str, None]](dict)
+        # Each key is made once, as there are several edges for each.
+        self._keys = defaultdict[int, dict[str, Key]](dict)
         for number, dataset in self.datasets.items():
-            self.columns[number] = dict.fromkeys(column.name for column in dataset.schema.columns)
+            names = "", *(column.name for column in dataset.schema.columns)
+            self._keys[number] = {name: (number, name) for name in names}
         self.of = defaultdict[Key, list[Key]](list)
         self.reads = defaultdict[int, list[Edge]](list)
         self.writes = defaultdict[int, list[Edge]](list)
@@ -60,7 +62,8 @@ class Needs:
         self._add_families()
 
     def whole(self, table: int) -> list[Key]:
-        return [(table, ""), *((table, column) for column in self.columns[table])]
+        """The table's own key, and then those of its columns."""
+        return [*self._keys[table].values()] if table in self.datasets else [(table, "")]
 
     def needed_by(self, key: Key) -> list[Key]:
         sources = self.of.get(key, [])
@@ -73,20 +76,17 @@ class Needs:
 
     def _add_column_edges(self) -> set[tuple[int, int, int | None]]:
         """Gives each job, source and target that has a column edge."""
-        traced, columns, needs = set(), self.columns, self.of
+        traced, keys, needs = set(), self._keys, self.of
         reference, group_by, identity = Role.REFERENCE.value, Role.GROUP_BY.value, Role.IDENTITY.value
         ignored = Position.IGNORED.value
         for edge, job, src, src_column, dst, dst_column, role, named, position in self._store.database.execute(
             _COLUMN_EDGES
         ):
-            if dst_column and dst is not None:
-                columns[dst][dst_column] = None
+            target = None if dst is None else keys[dst].setdefault(dst_column, (dst, dst_column))
             if src is None:
                 continue
-            if src_column:
-                columns[src][src_column] = None
             traced.add((job, src, dst))
-            source, target = (src, src_column), None if dst is None else (dst, dst_column)
+            source = keys[src].setdefault(src_column, (src, src_column))
             if position != ignored:
                 self.by_position.append(WeakUse(edge, source, target))
             if role == reference:
@@ -136,5 +136,5 @@ class Needs:
                         self.of[theirs].append(ours)
 
     def _shared(self, child: int, parent: int, renames: dict[str, str]) -> Iterator[tuple[Key, Key]]:
-        for column in dict.fromkeys(["", *self.columns[child], *self.columns[parent]]):
+        for column in self._keys[child] | self._keys[parent]:
             yield (child, column), (parent, renames.get(column, column))

@@ -49,12 +49,18 @@ class OtherUses:
                 yield from self._of_references(table)
 
     def last_columns(self, keeping: Keeping) -> Iterator[Claim]:
-        """A table that stays for its rows, as under `COUNT(*)`, cannot lose every column."""
-        reason = Reason(DoubtCode.ROWS, "only the table's rows are used, and it needs some column")
-        for table in sorted(self._needs.tables):
-            rows, *columns = self._needs.whole(table)
-            if columns and keeping.stays(rows) and not any(map(keeping.stays, columns)):
-                yield Claim(columns, reason)
+        """A table that stays for its rows, as under `COUNT(*)`, cannot lose every column.
+
+        Nor can a query be left with only constants: without its `MAX(a)`, `SELECT 1, MAX(a)` has more rows.
+        """
+        needs = self._needs
+        reason = Reason(DoubtCode.ROWS, "only the table's rows or constants are used, and it needs some other column")
+        for table in sorted(needs.tables):
+            rows, *columns = needs.whole(table)
+            staying = [*filter(keeping.stays, columns)]
+            has_content = any(map(needs.of.get, staying)) if needs.of.get(rows) else bool(staying)
+            if keeping.stays(rows) and not has_content and len(staying) < len(columns):
+                yield Claim([key for key in columns if not keeping.stays(key)], reason)
 
     def note_star_copies(self, keeping: Keeping) -> None:
         """A column that a star copies goes only with its source, unless somebody spells the star out."""
