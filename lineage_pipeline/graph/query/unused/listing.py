@@ -53,8 +53,7 @@ class _Survey:
                 other_uses.claims(),
             )
         )
-        while claims := list(other_uses.last_columns(keeping)):
-            keeping.add(claims)
+        other_uses.keep_last_columns(keeping)
         other_uses.note_star_copies(keeping)
         self.everywhere = list(_doubts_everywhere(store, unseen))
         self.keys = [*self._listed()]

@@ -6,6 +6,7 @@ from functools import cache
 
 from lineage_pipeline.core.model.edges import Edge, EdgeKind
 from lineage_pipeline.core.model.nodes import Evidence, NodeId
+from lineage_pipeline.core.model.reachability import components
 from lineage_pipeline.core.model.references import Reference, ReferenceRole
 from lineage_pipeline.graph.query.unused.keeping import Claim, DoubtCode, Keeping, Reason
 from lineage_pipeline.graph.query.unused.needs import Key, Needs, WeakUse
@@ -48,19 +49,26 @@ class OtherUses:
                 yield from self._of_writers(table)
                 yield from self._of_references(table)
 
-    def last_columns(self, keeping: Keeping) -> Iterator[Claim]:
+    def keep_last_columns(self, keeping: Keeping) -> None:
         """A table that stays for its rows, as under `COUNT(*)`, cannot lose every column.
 
         Nor can a query be left with only constants: without its `MAX(a)`, `SELECT 1, MAX(a)` has more rows.
         """
         needs = self._needs
         reason = Reason(DoubtCode.ROWS, "only the table's rows or constants are used, and it needs some other column")
-        for table in sorted(needs.tables):
-            rows, *columns = needs.whole(table)
-            staying = [*filter(keeping.stays, columns)]
-            has_content = any(map(needs.of.get, staying)) if needs.of.get(rows) else bool(staying)
-            if keeping.stays(rows) and not has_content and len(staying) < len(columns):
-                yield Claim([key for key in columns if not keeping.stays(key)], reason)
+        groups = components(sorted(needs.tables), lambda table: [source for source, _ in needs.of.get((table, ""), ())])
+        # Downstream first, since what stays there gives its sources a column.
+        for group in reversed(list(groups)):
+            while bare := [key for table in group for key in self._spare_columns(table, keeping)]:
+                keeping.add([Claim(bare, reason)])
+
+    def _spare_columns(self, table: int, keeping: Keeping) -> list[Key]:
+        """Those that would go, if the table stays and would have no content without them."""
+        needs = self._needs
+        rows, *columns = needs.whole(table)
+        staying = [*filter(keeping.stays, columns)]
+        has_content = any(map(needs.of.get, staying)) if needs.of.get(rows) else bool(staying)
+        return [] if has_content or not keeping.stays(rows) else [key for key in columns if not keeping.stays(key)]
 
     def note_star_copies(self, keeping: Keeping) -> None:
         """A column that a star copies goes only with its source, unless somebody spells the star out."""
