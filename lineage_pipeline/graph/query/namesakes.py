@@ -17,20 +17,35 @@ from lineage_pipeline.graph.store.lookup import Store
 _DOT_OUTSIDE_HOLES = re.compile(r"\.(?![^{]*\})")
 _OPEN_PIECE = re.compile(r"\{[^{}]*\}|[*?]|\[[^]]*\]")
 _WITH_THAT_END = """
-    SELECT nodes.id FROM nodes JOIN datasets ON datasets.node = nodes.id
+    SELECT namespace, name, instr(record, ?3), EXISTS (SELECT 1 FROM edges WHERE node = nodes.id AND edges.kind = ?2)
+    FROM nodes JOIN datasets ON datasets.node = nodes.id
     WHERE (reversed_name = ?1 OR (reversed_name >= ?1 || '.' AND reversed_name < ?1 || '/'))
-    AND datasets.kind IN ('table', 'view') AND EXISTS (SELECT 1 FROM edges WHERE node = nodes.id AND edges.kind = ?2)
+    AND datasets.kind IN ('table', 'view')
 """
 
 
 def namesakes(store: Store, datasets: Collection[NodeId], kind: EdgeKind) -> Iterator[tuple[NodeId, NodeId]]:
     """Each dataset with the others that may be the same table, and have an edge of that kind to carry on from."""
-    for node in sorted(datasets):
-        base = _parts(node)[-1]
-        found = () if is_hole(base) else map(store.node, store.values(_WITH_THAT_END, base[::-1], kind))
-        others = sorted(other for other in found if other not in datasets and _may_be_one(store, node, other))
-        if others and store.dataset(node).kind in (DatasetKind.TABLE, DatasetKind.VIEW):
-            yield from ((node, other) for other in others)
+    pairs = []
+    for base in {_parts(node)[-1] for node in datasets}:
+        rows = (
+            () if is_hole(base) else store.database.execute(_WITH_THAT_END, (base[::-1], kind, NameRule.DEFAULT_SCHEMA))
+        )
+        own, others = [], []
+        for namespace, name, may_be_assumed, has_edge in rows:
+            node = NodeId(namespace, name)
+            parts = _sure_parts(store, node) if may_be_assumed else _parts(node)
+            if node in datasets:
+                own.append((node, parts))
+            elif has_edge:
+                others.append((node, parts))
+        pairs += [
+            (node, other)
+            for node, ours in own
+            for other, theirs in others
+            if _parts_agree(ours, theirs) and _may_share_a_server(node, other)
+        ]
+    return iter(sorted(pairs))
 
 
 class Lookalikes:
@@ -93,6 +108,7 @@ def may_match(glob: str, node: NodeId) -> bool:
     return all(map(_may_be_equal, reversed(wanted), reversed(parts)))
 
 
+@lru_cache(maxsize=4096)
 def _may_be_equal(one: str, other: str) -> bool:
     """Whether either, as a pattern whose holes and wildcards stand for any text, matches the other."""
     pairs = (one, _as_glob(other)), (other, _as_glob(one))
@@ -117,9 +133,15 @@ def _sure_parts(store: Store, node: NodeId) -> list[str]:
 
 
 def _may_be_one(store: Store, one: NodeId, other: NodeId) -> bool:
-    pairs = zip(reversed(_sure_parts(store, one)), reversed(_sure_parts(store, other)), strict=False)
-    share_a_server = _may_stand_for(one.namespace, other.namespace) or _may_stand_for(other.namespace, one.namespace)
-    return share_a_server and all(_may_be_equal(ours, theirs) for ours, theirs in pairs)
+    return _may_share_a_server(one, other) and _parts_agree(_sure_parts(store, one), _sure_parts(store, other))
+
+
+def _parts_agree(ours: list[str], theirs: list[str]) -> bool:
+    return all(map(_may_be_equal, reversed(ours), reversed(theirs)))
+
+
+def _may_share_a_server(one: NodeId, other: NodeId) -> bool:
+    return _may_stand_for(one.namespace, other.namespace) or _may_stand_for(other.namespace, one.namespace)
 
 
 def _may_stand_for(vague: str, namespace: str) -> bool:

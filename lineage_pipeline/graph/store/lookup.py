@@ -56,7 +56,7 @@ class Store:
     def __init__(self, database: sqlite3.Connection) -> None:
         self.database = database
         self.node = cache(self._node)
-        self.number = cache(self._number)
+        self._numbers: dict[NodeId, int] = {}
         self.dataset = cache(self._dataset)
         self.job = cache(self._job)
         self._basis = cache(_basis)
@@ -76,6 +76,12 @@ class Store:
 
     def values(self, query: str, *arguments: object) -> list[Any]:
         return [row[0] for row in self.database.execute(query, arguments)]
+
+    def number(self, node: NodeId) -> int:
+        if node not in self._numbers:
+            found = self.values("SELECT id FROM nodes WHERE name = ? AND namespace = ?", node.name, node.namespace)
+            self._numbers[node] = found[0] if found else -1
+        return self._numbers[node]
 
     def numbers(self, nodes: Iterable[NodeId]) -> str:
         """As an argument for `json_each`."""
@@ -174,11 +180,9 @@ class Store:
         return self.records(Gap, "gaps", "job = ?1 OR dataset = ?1", self.number(node))
 
     def _node(self, number: int) -> NodeId:
-        return NodeId(*self.database.execute("SELECT namespace, name FROM nodes WHERE id = ?", [number]).fetchone())
-
-    def _number(self, node: NodeId) -> int:
-        found = self.values("SELECT id FROM nodes WHERE name = ? AND namespace = ?", node.name, node.namespace)
-        return int(found[0]) if found else -1
+        node = NodeId(*self.database.execute("SELECT namespace, name FROM nodes WHERE id = ?", [number]).fetchone())
+        self._numbers[node] = number
+        return node
 
     def _dataset(self, node: NodeId) -> Dataset:
         found = self.records(Dataset, "datasets", "node = ?", self.number(node))
