@@ -1,10 +1,12 @@
 """Says whether an answer is complete, and what could hide more."""
 
+from operator import itemgetter
+
 from lineage_pipeline.cli.terminal import say
 from lineage_pipeline.cli.text.layout import counted, listing, say_wrapped, shortened, width
 from lineage_pipeline.cli.text.phrases import Answer, grouped, lines_of
 
-_SHOWN = 5
+_SHOWN, _SHOWN_FROM_ELSEWHERE = 5, 3
 
 
 def may_lack_more(answer: Answer) -> bool:
@@ -47,7 +49,8 @@ def _gaps(answer: Answer) -> None:
     ]
     say()
     say_wrapped(f"Not complete: {' and '.join(filter(None, counts))} could hide more.", colour="yellow")
-    alike = list(grouped(answer["gaps"], lambda gap: (gap["reason"], gap["why"])).values())[:_SHOWN]
+    alike = list(grouped(answer["gaps"], itemgetter("reason", "why")).values())
+    alike = alike[: min(sum(gaps[0]["near"] for gaps in alike) + _SHOWN_FROM_ELSEWHERE, _SHOWN)]
     for gaps in alike:
         first = gaps[0]
         files = (lines_of(own).removesuffix(":0") for own in grouped(gaps, lambda gap: gap["file"]).values())

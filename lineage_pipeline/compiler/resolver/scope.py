@@ -112,8 +112,11 @@ class NameResolver:
         return found
 
     def _may_use_output(self, output: Value, column: Value) -> bool:
-        """One that is made from the column goes with it. Most engines show outputs to a grouping alone."""
-        is_visible = self.role is Role.GROUP_BY or self._session.scoping.earlier_outputs
+        """One that is made from the column goes with it, and an aggregate cannot be grouped by or aggregated."""
+        scoping = self._session.scoping
+        is_visible = scoping.groups_by_outputs if self.role is Role.GROUP_BY else scoping.earlier_outputs
+        if self.role in (Role.GROUP_BY, Role.AGGREGATION) and any(o.role is Role.AGGREGATION for o in output.origins):
+            return False
         used = {origin.label for origin in output.origins}
         return is_visible and used.isdisjoint(origin.label for origin in column.columns)
 

@@ -72,6 +72,7 @@ _TSQL = Dialect(
     "tsql",
     "tsql",
     ("tsql",),
+    Scoping(groups_by_outputs=False),
     clients=(ScriptClient.SQLCMD,),
     bracket_names=True,
     nested_comments=True,
@@ -91,7 +92,7 @@ _SPARK = Dialect(
     double_quoted_strings=True,
     pseudo_columns=keywords("_METADATA INPUT__FILE__NAME GROUPING__ID"),
 )
-_TRINO = Dialect("trino", "trino", ("trino",), Scoping(struct_paths=True))
+_TRINO = Dialect("trino", "trino", ("trino",), Scoping(struct_paths=True, groups_by_outputs=False))
 _OTHERS = ("", "postgres", "snowflake", "spark", "bigquery", "tsql", "mysql", "oracle")
 
 _DIALECTS = (
@@ -144,6 +145,7 @@ _DIALECTS = (
         "oracle",
         "oracle",
         ("oracle",),
+        Scoping(groups_by_outputs=False),
         clients=(ScriptClient.SQLPLUS,),
         pseudo_columns=keywords("USER UID SYSDATE SYSTIMESTAMP ROWNUM ROWID LEVEL ORA_ROWSCN CONNECT_BY_ISLEAF"),
     ),

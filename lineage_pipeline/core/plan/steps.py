@@ -403,6 +403,7 @@ class Scoping(Struct, frozen=True, omit_defaults=True):
     variables_first: bool = False
     keys_first: bool = True
     many_steps: bool = False
+    groups_by_outputs: bool = True
 
 
 class Signature(Struct, frozen=True, omit_defaults=True):

@@ -85,9 +85,17 @@ _BY_REASON = {
         "known at run time": Reach.ANYTHING,
     },
 }
+_ONE_COLUMN = re.compile(r"^(.+) could belong to |(?:has|have|without) a column (.+)$")
 _NO_TABLE = re.compile(
     r"^the file that|^(\S*/\S*|\S*\}(\.\w+)+) is named|(READ|WRITE)Q|wget|seems to write below|in an S?FTP server"
 )
+
+
+def column_of(gap: Gap) -> str | None:
+    """The one column whose source is unknown, case-folded, if the gap is about one."""
+    is_about_one = gap.code in (GapCode.COLUMN_OWNER_UNKNOWN, GapCode.COLUMN_NOT_FOUND)
+    found = _ONE_COLUMN.search(gap.reason) if is_about_one else None
+    return (found[1] or found[2]).rpartition(".")[2].casefold() if found else None
 
 
 def is_about_a_file(gap: Gap) -> bool:

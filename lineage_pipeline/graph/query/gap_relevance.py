@@ -12,12 +12,11 @@ from lineage_pipeline.compiler.identity.spelling import HOLE_MARK, base_words, m
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import UNREAD_TEXT_CODES, Gap, GapCode
 from lineage_pipeline.core.model.nodes import NodeId
-from lineage_pipeline.graph.query.gap_reach import Reach, is_about_a_file, reach_of
+from lineage_pipeline.graph.query.gap_reach import Reach, column_of, is_about_a_file, reach_of
 from lineage_pipeline.graph.query.namesakes import Patterns
 from lineage_pipeline.graph.store.lookup import Place, Store
 
 _OF_NODES = "IN (SELECT value FROM json_each(?))"
-_ONE_COLUMN = re.compile(r"^(.+) could belong to |(?:has|have|without) a column (.+)$")
 _FILE_SUFFIX = re.compile(r"\S*\.(\w+) is named")
 _KNOWN_TAG = re.compile(r"\{\{[-\s]*(?:ref|source|config|this)\b.*?\}\}", re.DOTALL)
 # These say that something is wrong, and not that anything is missing.
@@ -41,13 +40,6 @@ NEAR = Relevance(Distance.NEAR, "is in code that uses these tables")
 _ANYWHERE = Relevance(Distance.ANYWHERE, "could use any table")
 _ANY_FILE = Relevance(Distance.ANYWHERE, "could use any file")
 _BUILDS_NAMES = Relevance(Distance.ANYWHERE, "builds the names of tables")
-
-
-def column_of(gap: Gap) -> str | None:
-    """The one column whose source is unknown, case-folded, if the gap is about one."""
-    is_about_one = gap.code in (GapCode.COLUMN_OWNER_UNKNOWN, GapCode.COLUMN_NOT_FOUND)
-    found = _ONE_COLUMN.search(gap.reason) if is_about_one else None
-    return (found[1] or found[2]).rpartition(".")[2].casefold() if found else None
 
 
 class Frontier:

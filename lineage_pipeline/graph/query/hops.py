@@ -99,5 +99,5 @@ def back(store: Store, place: Place) -> Iterator[Hop]:
         return
     own = store.into(place)
     jobs = {edge.job for edge in own}
-    for edge in *own, *(edge for edge in store.into(Place(place.node)) if edge.job in jobs or not jobs):
+    for edge in *own, *(edge for edge in store.deciding_rows(place.node) if edge.job in jobs or not jobs):
         yield Hop(edge.job, place_at(edge.src, edge.src_column), edge.basis, edge.evidence, edge)

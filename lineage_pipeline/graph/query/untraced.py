@@ -18,8 +18,8 @@ _OF_SUCH_JOBS = """
         SELECT job FROM edges AS w WHERE kind = 'writes' AND job IN ({jobs})
         AND NOT EXISTS (SELECT 1 FROM column_edges WHERE dst = w.node AND +job = w.job))
 """
-_ALL_JOBS = "SELECT node FROM jobs"
-_JOBS_NEAR = "SELECT job FROM edges WHERE node IN (SELECT value FROM json_each(?))"
+_ALL_JOBS = f"SELECT node FROM jobs WHERE json_extract(record, '$.extractor_id') NOT IN {TRACE_EVERY_COLUMN}"
+_JOBS_NEAR = f"{_ALL_JOBS} AND node IN (SELECT job FROM edges WHERE node IN (SELECT value FROM json_each(?)))"
 
 
 class Untraced(NamedTuple):
@@ -30,11 +30,11 @@ class Untraced(NamedTuple):
 
 def untraced_flows(store: Store, near: Collection[NodeId] | None = None) -> Iterator[Untraced]:
     """All of them, or those of the jobs that touch these datasets."""
-    arguments = () if near is None else (str([store.number(node) for node in near]),)
+    arguments = () if near is None else (store.numbers(near),)
     where = _OF_SUCH_JOBS.format(jobs=_ALL_JOBS if near is None else _JOBS_NEAR)
     for read in store.records(Edge, "edges", where, *arguments):
         job, at = store.job(read.job), read.evidence
-        if job is None or job.extractor_id in TRACE_EVERY_COLUMN or _has_a_gap(store, read):
+        if job is None or _has_a_gap(store, read):
             continue
         # A custom scanner may state reads and writes, and not which feeds which.
         stated = store.edges_of(read.job, EdgeKind.WRITES) if job.extractor_id == "records" else ()

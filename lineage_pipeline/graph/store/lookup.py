@@ -59,6 +59,7 @@ class Store:
         self._numbers: dict[NodeId, int] = {}
         self.dataset = cache(self._dataset)
         self.job = cache(self._job)
+        self.deciding_rows = cache(lambda node: self.into(Place(node)))  # A walk asks again for each column.
         self._basis = cache(_basis)
 
     @property

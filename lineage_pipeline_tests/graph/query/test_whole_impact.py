@@ -23,6 +23,25 @@ DBT = {
     "models/a.sql": "select id, amount from raw.orders",
     "models/c.sql": "select amount as total from {{ ref('b') }}",
 }
+SSIS_PACKAGE = """
+<DTS:Executable xmlns:DTS="d" DTS:refId="Package"><DTS:Executables>
+  <DTS:Executable DTS:refId="Flow" DTS:ObjectName="Flow"><DTS:ObjectData><pipeline><components>
+    <component refId="S" name="Source">
+      <properties><property name="AccessMode">2</property>
+        <property name="SqlCommand">EXEC dbo.get_x</property></properties>
+      <outputs><output refId="S.out"><outputColumns><outputColumn refId="S.1" lineageId="S.x" name="x"/>
+      </outputColumns></output></outputs>
+    </component>
+    <component refId="D" name="Destination">
+      <properties><property name="AccessMode">0</property><property name="OpenRowset">dbo.fact</property></properties>
+      <inputs><input refId="D.in">
+        <inputColumns><inputColumn refId="D.1" lineageId="S.x" externalMetadataColumnId="D.e"/></inputColumns>
+        <externalMetadataColumns><externalMetadataColumn refId="D.e" name="x"/></externalMetadataColumns>
+      </input></inputs>
+    </component>
+  </components><paths><path startId="S.out" endId="D.in"/></paths></pipeline></DTS:ObjectData></DTS:Executable>
+</DTS:Executables></DTS:Executable>
+"""
 COLUMNS_OF_A = "adapter.get_columns_in_relation(ref('a'))"
 
 
@@ -47,6 +66,18 @@ def test_failure_travels_to_callers_and_to_what_they_write(tmp_path):
         ("runs load.sql, which fails", 1, ["public.a.x"]),
     ]
     assert answer["summary"]["effects"] == {"fails": 5, "passes": 0, "changes": 1}
+
+
+@pytest.mark.parametrize(
+    "query", ["SELECT x FROM a WHERE id > 0", "SELECT id AS x FROM a", "PRINT 1; SELECT x FROM a ORDER BY id"]
+)
+def test_an_ssis_task_fails_with_the_procedure_that_it_runs(tmp_path, query):
+    files = {"t.sql": TABLES, "get.sql": f"CREATE PROCEDURE dbo.get_x AS {query}", "Load.dtsx": SSIS_PACKAGE.strip()}
+    results = impact(tmp_path, files, "a.id", dialect="tsql")["results"]
+    assert {(row["job"], row["dataset"], row["effect"]) for row in results} == {
+        ("get.sql#dbo.get_x", None, "fails"),
+        ("Load.dtsx#Flow", "dbo.fact", "fails"),
+    }
 
 
 def test_new_values_fail_no_caller(tmp_path):
@@ -147,6 +178,7 @@ def test_what_moves_no_data_is_listed(tmp_path):
         ("SELECT x FROM copy WHERE x IN (SELECT id FROM a)", False, []),
         ("SELECT y FROM b, (SELECT id AS k FROM a) AS s", False, []),
         ("SELECT id FROM a JOIN b USING (id)", False, []),
+        ("SELECT max(x) AS id FROM a GROUP BY id", False, []),
         ("SELECT x AS id FROM a WHERE id > 0", False, []),
     ],
 )
@@ -164,6 +196,12 @@ def test_each_statement_of_a_script_is_judged_alone(tmp_path):
         "quiet True the name would come to mean public.b.id",
         "loud.id False names it (identity)",
     ]
+
+
+def test_sql_server_does_not_group_by_outputs(tmp_path):
+    files = {"t.sql": TABLES, "v.sql": "CREATE VIEW v AS SELECT NULL AS id FROM a GROUP BY id"}
+    answer = impact(tmp_path, files, "a.id", dialect="tsql")
+    assert (rows(answer, "effect", "silent"), answer["silent"]) == (["dbo.v fails False"], [])
 
 
 def test_a_name_that_would_come_to_mean_a_parameter(tmp_path):

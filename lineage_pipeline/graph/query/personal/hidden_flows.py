@@ -11,8 +11,7 @@ from lineage_pipeline.core.model.edges import DIRECT_ROLES, EdgeKind
 from lineage_pipeline.core.model.gaps import Gap, GapCode
 from lineage_pipeline.core.model.nodes import WITHOUT_DATA, Dataset, Job, NodeId
 from lineage_pipeline.graph.query.doubts import Doubt
-from lineage_pipeline.graph.query.gap_reach import Reach, is_about_a_file, reach_of
-from lineage_pipeline.graph.query.gap_relevance import column_of
+from lineage_pipeline.graph.query.gap_reach import Reach, column_of, is_about_a_file, reach_of
 from lineage_pipeline.graph.query.untraced import TRACE_EVERY_COLUMN, untraced_flows
 from lineage_pipeline.graph.store.lookup import Store
 
