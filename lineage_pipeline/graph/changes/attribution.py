@@ -9,7 +9,7 @@ from lineage_pipeline.core.model.graph import Graph
 from lineage_pipeline.core.model.history import Cause, Change, ChangeKind
 from lineage_pipeline.core.model.nodes import NodeId
 from lineage_pipeline.graph.changes.difference import Difference
-from lineage_pipeline.graph.changes.snapshots import ColumnFlow, ScanSnapshot
+from lineage_pipeline.graph.changes.scan import ColumnFlow, ScanSnapshot
 from lineage_pipeline.graph.store.lookup import Place
 
 File = tuple[str, str]  # A source's name, and a path in it.

@@ -11,7 +11,8 @@ from lineage_pipeline.graph.changes.difference import Difference
 from lineage_pipeline.graph.changes.downstream import Downstream, affected_owners, broken_outputs
 from lineage_pipeline.graph.changes.findings import Finding, Rule, acceptance_of
 from lineage_pipeline.graph.changes.mistakes import mistake_behind
-from lineage_pipeline.graph.changes.snapshots import ColumnFlow, ScanSnapshot, snapshots
+from lineage_pipeline.graph.changes.scan import ColumnFlow, ScanSnapshot
+from lineage_pipeline.graph.changes.snapshots import snapshots
 from lineage_pipeline.graph.query.answers import Answer
 
 _DASHBOARDS = (DatasetKind.DASHBOARD, DatasetKind.VISUAL)

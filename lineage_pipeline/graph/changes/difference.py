@@ -14,7 +14,7 @@ from lineage_pipeline.graph.changes.removals import (
     removed_datasets,
     removed_jobs,
 )
-from lineage_pipeline.graph.changes.snapshots import Code, ScanSnapshot
+from lineage_pipeline.graph.changes.scan import Code, ScanSnapshot
 from lineage_pipeline.graph.store.lookup import Place
 
 

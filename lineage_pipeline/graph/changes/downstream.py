@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from lineage_pipeline.core.model.edges import Role
 from lineage_pipeline.core.model.nodes import NodeId
 from lineage_pipeline.graph.changes.findings import Finding
-from lineage_pipeline.graph.changes.snapshots import ScanSnapshot
+from lineage_pipeline.graph.changes.scan import ScanSnapshot
 from lineage_pipeline.graph.store.lookup import Place
 
 

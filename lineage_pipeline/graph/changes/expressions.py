@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from lineage_pipeline.core.redaction import MASK
-from lineage_pipeline.graph.changes.snapshots import ColumnFlow, ScanSnapshot, tokens
+from lineage_pipeline.graph.changes.scan import ColumnFlow, ScanSnapshot, tokens
 
 _ALIAS = re.compile(r"(?<!\. )\b[^\W\d]\w*(?= \. \w+\b(?! \())")  # Among tokens that are set apart by spaces.
 _LITERAL = re.compile(r"""'(?:[^']|'')*'|"[^"]*"|(?<![\w.])\d[\d.]*""")

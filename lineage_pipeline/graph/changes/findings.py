@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lineage_pipeline.core.config.accepted_file import Acceptance
 from lineage_pipeline.core.model.nodes import NodeId
-from lineage_pipeline.graph.changes.snapshots import Code
+from lineage_pipeline.graph.changes.scan import Code
 from lineage_pipeline.graph.store.lookup import Place
 
 

@@ -16,7 +16,7 @@ from lineage_pipeline.core.model.nodes import DatasetKind, NodeId
 from lineage_pipeline.core.model.reachability import reachable
 from lineage_pipeline.graph.changes.findings import Finding, Rule
 from lineage_pipeline.graph.changes.removals import column_still_used
-from lineage_pipeline.graph.changes.snapshots import Code, ScanSnapshot, Use
+from lineage_pipeline.graph.changes.scan import Code, ScanSnapshot, Use
 from lineage_pipeline.graph.store.lookup import Place
 
 _UNPARSED = (GapCode.STATEMENT_UNREADABLE, GapCode.TEMPLATE_UNREADABLE, GapCode.SYNTAX_ERROR)

@@ -7,7 +7,7 @@ from posixpath import basename
 
 from lineage_pipeline.core.model.nodes import DatasetKind, NodeId
 from lineage_pipeline.core.model.references import is_name_of
-from lineage_pipeline.graph.changes.snapshots import ColumnFlow, ScanSnapshot
+from lineage_pipeline.graph.changes.scan import ColumnFlow, ScanSnapshot
 from lineage_pipeline.graph.store.lookup import Place
 
 _Trait = Callable[[ScanSnapshot, NodeId], Hashable]

@@ -10,7 +10,7 @@ from posixpath import basename
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import NodeId
 from lineage_pipeline.graph.changes.findings import Finding, Rule
-from lineage_pipeline.graph.changes.snapshots import Code, ScanSnapshot
+from lineage_pipeline.graph.changes.scan import Code, ScanSnapshot
 from lineage_pipeline.graph.store.lookup import Place
 
 _NOT_FOUND = (GapCode.JOB_NOT_FOUND, GapCode.INCLUDE_NOT_FOUND, GapCode.ROUTINE_NOT_FOUND)
