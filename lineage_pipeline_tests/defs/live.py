@@ -18,7 +18,7 @@ _LOCATION = {"repositoryLocationName": "lineage_pipeline.definitions", "reposito
 _RUNS = """query($tags: [ExecutionTag!]) { runsOrError(filter: {tags: $tags}) {
   ... on Runs { results { id status jobName endTime tags { key value } } } } }"""
 _TICKS = """query($sensor: SensorSelector!, $after: Float) { sensorOrError(sensorSelector: $sensor) { ... on Sensor {
-  sensorState { ticks(afterTimestamp: $after) { status skipReason logEvents { events { message } } } } } } }"""
+  sensorState { ticks(afterTimestamp: $after) { status logEvents { events { message } } } } } } }"""
 _LAUNCH = """mutation($run: ExecutionParams!) { launchRun(executionParams: $run) {
   __typename ... on LaunchRunSuccess { run { id } } } }"""
 _PREVIEW = """mutation($of: ScheduleSelector!, $at: Float) { scheduleDryRun(selectorData: $of, timestamp: $at) {

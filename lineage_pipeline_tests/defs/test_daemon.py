@@ -94,7 +94,9 @@ def ui(request, tmp_path_factory):
             if request.body["event"] == "failure"
         }
         ui.database = variables.get("LINEAGE_DATABASE_URL", "")
-        ui.until(lambda: ui.ticks("on_push"))
+        ui.silent_tick = ui.until(
+            lambda: next((tick for tick in ui.ticks("on_push") if tick["logEvents"]["events"]), None)
+        )
         silent.close()
         ui.ended("hangs", origin="remote_error")
         edit_settings(folder, f"url: '{silent_url}'", "url: hangs")
@@ -193,7 +195,5 @@ def test_discovered_tables_appear_with_no_reload_by_hand(ui):
 
 def test_a_remote_that_hangs_is_named_and_fails_no_tick(ui):
     complaint = "hangs cannot be asked: git ls-remote: no answer within 10 seconds"
-    ticks = ui.ticks("on_push")
-    assert "FAILURE" not in {tick["status"] for tick in ticks}
-    assert ui.ended("hangs", origin="remote_error")["status"] == "FAILURE"
-    assert any(complaint in event["message"] for event in ticks[-1]["logEvents"]["events"])
+    assert any(complaint in event["message"] for event in ui.silent_tick["logEvents"]["events"])
+    assert (ui.silent_tick["status"], ui.ended("hangs", origin="remote_error")["status"]) == ("SUCCESS", "FAILURE")
