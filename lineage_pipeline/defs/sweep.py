@@ -83,11 +83,7 @@ def sweep_workspace(
             run(publish_job.name, _QUIET)
         if all_failed:
             raise estate.sweeper.errors.get(sources[0]) or LineageError(f"{sources[0]}: {outcomes[0].detail}")
-        scan = estate.last_scan()
-        if estate.changes and (breaking := estate.changes.breaking):
-            notice = f"{len(breaking):,} breaking changes, such as: {breaking[0]}. See `lineage history --changes`"
-            scan = scan._replace(notices=(*scan.notices, notice))
-        return SweepOutput(scan, estate.last_report(), estate.options, outcomes)
+        return SweepOutput(estate.last_scan(), estate.last_report(), estate.options, outcomes)
 
 
 def _alert(estate: Estate, job: str, source: str | None, error: Exception) -> None:
