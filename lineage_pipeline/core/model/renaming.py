@@ -1,5 +1,6 @@
 """Gives the datasets of a graph other names, so that it can be laid beside one that knows them by those."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
@@ -8,20 +9,40 @@ from msgspec.structs import replace
 from lineage_pipeline.core.model.graph import Graph
 from lineage_pipeline.core.model.nodes import Dataset, NodeId
 
+_NO_ENGINE = "sql://default"
+_DEFAULT_SCHEMA = re.compile(r"^(?:public|dbo|default|main)\.")
+
 
 def later_names(before: Graph, after: Graph) -> dict[NodeId, NodeId]:
     """The tables that have joined a fuller name, or have lost it, each with the one name that it has afterwards.
 
-    A new script that names its server gives `hr.staff` that server, and has not removed the table.
+    A new script that names its server gives `hr.staff` that server, and has not removed the table. Nor has one whose
+    driver tells the dialect of the SQL beside it.
     """
     meanings: defaultdict[NodeId, set[NodeId]] = defaultdict(set)
+    in_any_engine: defaultdict[str, set[NodeId]] = defaultdict(set)
     for dataset in after.datasets:
         for name in _names(dataset):
             meanings[name].add(dataset.id)
+            if name.namespace.endswith("://default"):
+                in_any_engine[_plain(name)].add(dataset.id)
+
+    def meant_by(name: NodeId) -> Iterable[NodeId]:
+        if name in meanings or not name.namespace.endswith("://default"):
+            return meanings.get(name, ())
+        if name.namespace == _NO_ENGINE:
+            return in_any_engine.get(_plain(name), ())
+        return meanings.get(NodeId(_NO_ENGINE, _plain(name)), ())
+
     standing = {dataset.id for dataset in after.datasets}
     gone = (dataset for dataset in before.datasets if dataset.id not in standing)
-    later = {dataset.id: set[NodeId]().union(*(meanings.get(name, ()) for name in _names(dataset))) for dataset in gone}
+    later = {dataset.id: set[NodeId]().union(*map(meant_by, _names(dataset))) for dataset in gone}
     return {old: new.pop() for old, new in later.items() if len(new) == 1}
+
+
+def _plain(table: NodeId) -> str:
+    """As code of no known dialect names it."""
+    return _DEFAULT_SCHEMA.sub("", table.name.lower())
 
 
 def _names(dataset: Dataset) -> list[NodeId]:

@@ -69,7 +69,7 @@ def test_show_lists_the_spellings_and_how_each_was_decided(tmp_path):
             {"written": "hr.staff", "joined_from": None, "decided": context},
             {
                 "written": "hr.staff",
-                "joined_from": "sql://default/hr.staff",
+                "joined_from": "postgres://default/hr.staff",
                 "decided": "it joins the one fuller name with this schema and table",
             },
         ],
