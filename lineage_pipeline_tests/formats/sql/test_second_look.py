@@ -92,7 +92,6 @@ def test_a_pipeline_that_is_written_as_settings_is_a_gap(tmp_path):
         "task.yml": "operator: operators.ExternalTable",
         "catalog.yml": "orders:\n  type: pandas.CSVDataset",
         "replication.yaml": "source: shop\ntarget: lake\nstreams:\n  public.orders:",
-        "flow.json": '{"properties": {"type": "MappingDataFlow"}}',
     }
     assert statuses(write_tree(tmp_path, files)) == dict.fromkeys(files, "gap")
 

@@ -1,5 +1,6 @@
 """SSIS packages. The package and each container schedule their tasks, and each task is a job."""
 
+import posixpath
 import re
 
 from lineage_pipeline.formats.etl.ssis.codes import TRUE
@@ -11,11 +12,20 @@ from lineage_pipeline.sdk.model import EdgeKind, GapCode, Unread
 from lineage_pipeline.sdk.plans import FileFacts
 
 _BUILT = re.compile(r"(?:^|/)(?:obj|bin)/[^/]+/[^/]+$", re.IGNORECASE)
+_BUILD_FOLDER = re.compile(r"(?:^|/)(?:obj/[^/]+|bin/(?:development|debug|release))/[^/]+$", re.IGNORECASE)
+
+
+def _is_built_copy(context: Context) -> bool:
+    """One in the build's own folders may be of a package that has since been renamed or removed."""
+    if built := _BUILD_FOLDER.search(context.path):
+        others = context.tree.below(context.path[: built.start()], ".dtsx")
+    else:
+        others = context.tree.find(posixpath.basename(context.path)) if _BUILT.search(context.path) else ()
+    return not all(map(_BUILT.search, others))
 
 
 def read(text: str, context: Context) -> FileFacts:
-    built = _BUILT.search(context.path)  # It may be of a package that has since been renamed or removed.
-    if built and not all(map(_BUILT.search, context.tree.below(context.path[: built.start()], ".dtsx"))):
+    if _is_built_copy(context):
         return FileFacts(unread=Unread("a copy that the build made"))
     recorder, root = context.recorder, load_xml(text, context.path)
     recorder.job.kind, recorder.job.description = "package", stated(root, "Description") or None
