@@ -32,6 +32,12 @@ FURTHER_CAUSES = {
            CALL GIVEN.
 """,
     "helper.py": "import pandas, tools\ntools.save_frame(pandas.read_csv('in.csv'), 's3://lake/out/', 'orders')",
+    "stores.py": """
+import ftplib
+from pyspark.sql import SparkSession
+ftplib.FTP("host").retrlines("RETR rates.txt")
+SparkSession.builder.getOrCreate().read.format("eventhubs").load().write.saveAsTable("s.events")
+""",
     "dag.py": """
 import tools
 from airflow import DAG

@@ -17,7 +17,7 @@ from lineage_pipeline.formats.code.python.values import (
 )
 from lineage_pipeline.sdk.connections import dialect_of
 from lineage_pipeline.sdk.documents import dig
-from lineage_pipeline.sdk.model import Connection
+from lineage_pipeline.sdk.model import Connection, GapCode
 from lineage_pipeline.sdk.text import Text
 
 
@@ -74,6 +74,9 @@ def _load(pipeline: Call, call: Call) -> None:
     schema = call.text(None, "dataset_name") or pipeline.text(None, "dataset_name")
     data, stated = call.get(0, "data"), call.text(None, "table_name")
     resources = [option for part in flattened([data]) for option in options_of(part) if isinstance(option, _Resource)]
+    if not resources and isinstance(data, Unknown) and not data.frames:
+        reason = "what run reads or writes in a dlt pipeline is not followed"
+        call.recorder.report(call.place, GapCode.OPERATION_UNSUPPORTED, reason)
     for resource in resources or [_Resource(None, data)]:
         name = stated or resource.name
         send(resource.call(call.given()).rows, call.transfers.table(name and schema, name, connection=connection), call)
