@@ -28,6 +28,7 @@ ALWAYS = {
     "global-temporary-table-between-routines": "d.sql",
     "like-copies-expressions-on-request": "b.sql",
     "migration-drops-a-trigger": "db/V2__b.sql",
+    "nameless-file-joins-the-folder-that-is-read": "read.py",
     "partitions-attached-as-pg-dump-does": "a.sql",
     "powerbi-every-place-that-names-a-field": "R.Report/definition/pages/p/page.json",
     "production-code-that-lies-in-a-suite": "nightly.py",

@@ -1,13 +1,13 @@
 """Stand-ins for the facts that another release stored, made from the rows that it published.
 
 A stand-in declares its file's tables and jobs, so that other code still finds them, and repeats what the file did to
-the columns of other tables and to templates. It names the tables that the file used, since other names may join those.
-It makes no edge. Sweeps keep, replace and retire it like any facts.
+the columns of other tables and to templates. It names the datasets that the file used, since other names may join
+those. It makes no edge. Sweeps keep, replace and retire it like any facts.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 import msgspec
 from msgspec import Raw, Struct
@@ -104,6 +104,7 @@ def _stand_ins(name: str, graph: Graph, listing: SourceListing, effects: Mapping
 class _PublishedTables:
     def __init__(self, datasets: Sequence[Dataset]) -> None:
         self.descriptions = Descriptions(datasets)
+        self.named_by_path = {dataset.id for dataset in datasets if dataset.kind in _NAMED_BY_PATH}
         self.named: defaultdict[str, list[Dataset]] = defaultdict(list)
         for dataset in datasets:
             self.named[last_part(dataset.id)].append(dataset)
@@ -120,7 +121,7 @@ def _stand_in(
             for dataset in rows.datasets
         ),
         *(_declaration(dataset, source) for dataset in described),
-        *_names_used(rows),
+        *_names_used(rows, source, tables.named_by_path),
         *(
             _alteration(table, columns)
             for name, columns in effects.columns.items()
@@ -144,11 +145,15 @@ def _alteration(table: Dataset, changed: Sequence[str]) -> Step:
     return _on_its_server(table.id, Alter(1, Name(_parts(table.id)[1:], 1), (*map(DropColumn, changed), *added)))
 
 
-def _names_used(rows: FileRows) -> Iterator[Step]:
+def _names_used(rows: FileRows, source: str, named_by_path: Container[NodeId]) -> Iterator[Step]:
     """A job's tables are all on one line, so that one which it fills stays apart from a namesake that it reads."""
     lines: dict[NodeId, int] = {}
     for edge in rows.edges:
-        if edge.kind in (EdgeKind.READS, EdgeKind.WRITES) and sql_engine_of(edge.node.namespace):
+        if edge.kind not in (EdgeKind.READS, EdgeKind.WRITES):
+            continue
+        if edge.node in named_by_path:
+            yield MentionQuery(1, Read(_location(edge.node, source, 1)))
+        elif sql_engine_of(edge.node.namespace):
             name = Name(_parts(edge.node)[1:], 0)
             plan = Read(name) if edge.kind is EdgeKind.READS else Change((Write(name, WriteMode.DELETE),))
             yield _on_its_server(edge.node, MentionQuery(lines.setdefault(edge.job, len(lines) + 1), plan))
