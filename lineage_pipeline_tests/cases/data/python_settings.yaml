@@ -66,6 +66,17 @@
   reads: []
   writes: [owls, bats, moths, flies, newts, toads]
 
+- id: choices-say-more-than-a-usage-example
+  files:
+    clear.py: |
+      # python clear.py owls
+      import argparse
+      parser = argparse.ArgumentParser()
+      parser.add_argument("table", choices=["owls", "bats"])
+      cursor.execute(f"delete from zoo.{parser.parse_args().table}")
+  reads: []
+  writes: [zoo.owls, zoo.bats]
+
 - id: what-a-running-task-knows
   why: The context has the ids, and an operator is mapped over what another task returns.
   dialect: postgres

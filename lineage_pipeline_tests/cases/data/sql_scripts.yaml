@@ -437,3 +437,11 @@
   writes: ["{mart_schema}.waders", landing.birds]
   confidence: {reads landing.birds: speculative}
   gaps: [template_hole birds/sql/a.sql:1]
+
+- id: options-right-after-a-path
+  dialect: tsql
+  files:
+    load.sql: BULK INSERT dbo.wards FROM 'wards.csv'WITH (FIRSTROW = 2)
+  reads: [wards.csv]
+  writes: [dbo.wards]
+  gaps: [star_unresolved load.sql:1, target_columns_unknown load.sql:1]

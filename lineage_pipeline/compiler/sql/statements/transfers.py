@@ -199,7 +199,7 @@ def _path(cursor: Cursor, reading: Reading) -> Location:
         raise Unreadable("a file's name is missing")
     first = cursor.take()
     path = reading.string(first)
-    while not cursor.done and not cursor.token.spaced and cursor.key not in ("(", ","):
+    while not cursor.done and not cursor.token.spaced and cursor.key not in ("(", ",", "WITH"):
         path += reading.string(cursor.take())
     return reading.location(path, line, reading.places.span(first, cursor.peek(-1)))
 

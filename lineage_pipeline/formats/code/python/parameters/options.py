@@ -69,9 +69,10 @@ class Parsed:
         name, default, received = option.name, option.default, inputs_of(call).received
         if self.line.is_example:
             value = overridable(name, default, call)
-            if isinstance(value, Unknown) and name in self.given:
-                return self.given[name]
-            return (option.count == 1 and isinstance(value, Unknown) and any_choice(option.choices, call)) or value
+            if not isinstance(value, Unknown):
+                return value
+            # An example shows only one of the choices.
+            return (option.count == 1 and any_choice(option.choices, call)) or self.given.get(name, value)
         if name in self.given:
             return _converted(self.given[name], option, call)
         if option.variable and received and (variable := received.variable(option.variable)) is not None:
