@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from lineage_pipeline.formats.dbt.declarations import Built, DbtNode, Key, Macro, Settings, declare
 from lineage_pipeline.formats.dbt.documents import listed, mapping
-from lineage_pipeline.formats.dbt.layout import ProjectLocation, projects_by_name
+from lineage_pipeline.formats.dbt.layout import ProjectLocation, project_name, projects_by_name
+from lineage_pipeline.formats.dbt.manifest import PROJECT_FILE
 from lineage_pipeline.formats.dbt.relations import Naming, dialect_of_adapter
 from lineage_pipeline.formats.dbt.withholding import python_without_data
 from lineage_pipeline.sdk.model import Basis, Column, Confidence, DatasetKind, GapCode, ReadOptions, Unread
@@ -50,11 +51,18 @@ def read(text: str, options: ReadOptions, tree: Tree, place: ProjectLocation) ->
         return FileFacts(unread=Unread("it is not valid JSON", GapCode.SYNTAX_ERROR))
     metadata = mapping(document.get("metadata"))
     version = str(metadata.get("dbt_schema_version"))
+    if "/manifest/" in version and place.project is None and _is_project_here(metadata.get("project_name"), tree):
+        return FileFacts(unread=Unread("a published copy of a dbt project that is read from its source"))
     if "/manifest/" in version and place.kind != "package":
         return _Manifest(document, options, tree, place).facts()
     if "/catalog/" in version and place.kind != "package":
         return _catalog(document, options, tree)
     return FileFacts(unread=Unread("settings or data"))
+
+
+def _is_project_here(name: object, tree: Tree) -> bool:
+    folders = map(posixpath.dirname, tree.find(PROJECT_FILE))
+    return name is not None and any(project_name(tree, folder) == name for folder in folders)
 
 
 def needed_parts(artifact: Settings) -> Settings:

@@ -242,3 +242,16 @@
   reads: []
   writes: [a]
   gaps: ["reference_not_found models/a.sql:1", "name_unknown models/a.sql:2"]
+
+- id: published-manifest-adds-no-second-copy
+  dialect: postgres
+  files:
+    dbt/dbt_project.yml: "name: orchard"
+    dbt/models/crops.sql: select kilos from raw.pickings
+    docs/manifest.json: |
+      {"metadata": {"dbt_schema_version": "https://schemas.getdbt.com/dbt/manifest/v12.json", "project_name": "orchard"},
+       "nodes": {"model.orchard.crops": {"unique_id": "model.orchard.crops", "resource_type": "model", "package_name": "orchard",
+         "name": "crops", "database": "dev", "schema": "ada", "original_file_path": "models/crops.sql",
+         "compiled_code": "select kilos from raw.pickings"}}}
+  reads: [raw.pickings]
+  writes: [public.crops]
