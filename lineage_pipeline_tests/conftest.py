@@ -31,6 +31,7 @@ def _own_environment(monkeypatch, tmp_path_factory):
     for name in [name for name in os.environ if name.startswith(("LINEAGE_", "DAGSTER_"))]:
         monkeypatch.delenv(name)
     monkeypatch.delenv("SOURCE_DATE_EPOCH", raising=False)
+    monkeypatch.setenv("COLUMNS", "120")  # Answers fit the terminal.
     monkeypatch.setenv("LINEAGE_CACHE_DIR", str(tmp_path_factory.mktemp(f"cache-{uuid4().hex}", numbered=False)))
 
 

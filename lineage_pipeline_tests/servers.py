@@ -126,7 +126,7 @@ def serving_on(command, port, environment=None):
             return probe.connect_ex(("127.0.0.1", port)) == 0
 
     _require_marker()
-    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, env=environment) as process:
         try:
             eventually(listens, 60)
             yield

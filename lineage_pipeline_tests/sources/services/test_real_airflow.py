@@ -18,10 +18,8 @@ AIRFLOW = Path(sys.prefix, "airflow/bin/airflow")
 @pytest.mark.server
 def test_dags_are_read_from_airflow_3(estate, tmp_path_factory, monkeypatch):
     users = {"simple_auth_manager_passwords.json.generated": json.dumps({"scan": "hG4kPz9vQw"})}
-    home, port = (
-        write_tree(tmp_path_factory.mktemp("airflow"), users | {f"dags/{n}.py": DAG.replace("NAME", n) for n in "ab"}),
-        free_port(),
-    )
+    dags = {f"dags/{name}.py": DAG.replace("NAME", name) for name in "ab"}
+    home = write_tree(tmp_path_factory.mktemp("airflow"), users | dags)
     write_tree(home, {"dags/broken.py": "from airflow import DAG, missing"})
     environment = os.environ | {
         "AIRFLOW_HOME": str(home),
@@ -32,6 +30,7 @@ def test_dags_are_read_from_airflow_3(estate, tmp_path_factory, monkeypatch):
     for command in ("db", "migrate"), ("dags", "reserialize"):
         subprocess.run([AIRFLOW, *command], env=environment, check=True, capture_output=True)
     monkeypatch.setenv("AIRFLOW_PASSWORD", "hG4kPz9vQw")
+    port = free_port()  # Only now, or another test may take it while Airflow migrates.
     login = f"{{url: 'http://127.0.0.1:{port}', username: scan, password_env: AIRFLOW_PASSWORD}}"
     with serving_on(
         [AIRFLOW, "api-server", "--host", "127.0.0.1", "--port", str(port), "--workers", "1"], port, environment
