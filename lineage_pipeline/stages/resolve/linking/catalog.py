@@ -103,6 +103,7 @@ class Catalog:
         self._answers.clear()
         self._routine_answers.clear()
         self._questions.clear()
+        self.identities.forget_answers()
 
     def exporters(self, subject: str) -> Sequence[Entry]:
         return list(self._published) if subject == EVERY_TABLE else self._exporters.get(subject, ())

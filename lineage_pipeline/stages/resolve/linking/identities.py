@@ -77,6 +77,11 @@ class Identities:
         changed, self._come_or_gone = set(map(_last_part_of, self._come_or_gone)), set()
         return changed
 
+    def forget_answers(self) -> None:
+        """Frees their memory, once all units are linked."""
+        self._answers.clear()
+        self._given.clear()
+
     def answer(self, key: TableKey, project: Project) -> bytes:
         """An `Identity` as JSON, or null if the name means just what it says."""
         answers = self._answers[last_part(key)]
