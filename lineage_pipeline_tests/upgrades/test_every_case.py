@@ -19,6 +19,7 @@ pytestmark = pytest.mark.slow
 FILES = [(case, path) for case in CASES if len(case.files) > 1 for path in sorted(case.files) if path[0] != "."]
 # Each of these reaches the other files in a way of its own.
 ALWAYS = {
+    "a-mount-is-its-bucket-in-other-notebooks": "setup.py",
     "airflow-sql-operator-file-beside-dag": "dags/overdue.py",
     "cobol-fields-through-working-storage": "jcl/BILL.jcl",
     "dbt-installed-package-and-second-project": "core/dbt_project.yml",

@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from lineage_pipeline.compiler.resolver.definitions import ALL_TABLES, Definition, SetParent
-from lineage_pipeline.compiler.resolver.environment import Altered, Created, Declared, Dropped, Export, Included
+from lineage_pipeline.compiler.resolver.environment import MOUNTS, Altered, Created, Declared, Dropped, Export, Included
 from lineage_pipeline.core.model.nodes import DatasetKind, Kinship, NodeId
 from lineage_pipeline.core.plan.columns import AddColumn, Describe, DropColumn, EditColumn
 from lineage_pipeline.core.plan.facts import FileFacts
@@ -120,7 +120,7 @@ def _objects(export: Export) -> Iterator[str]:
         is_foreign = table.server or any(parent.kinship is Kinship.FOREIGN for parent in table.parents)
         if table.stands_for or table.session_rows or table.former_names or is_foreign:
             yield from (key.name for key in (export.key, *table.former_names))
-    elif not isinstance(export, Altered | Dropped | Declared | Included):
+    elif export.key == MOUNTS or not isinstance(export, Altered | Dropped | Declared | Included):
         yield export.key.name
 
 
