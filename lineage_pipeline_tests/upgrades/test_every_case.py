@@ -1,6 +1,6 @@
 """An upgrade changes nothing in the cases of several files, whichever file cannot be read again.
 
-Each test takes a sample. `ORACLE_EXAMPLES=1000` takes every file of every case.
+Each test takes a sample. `ORACLE_EXAMPLES=2000` takes every file of every case.
 """
 
 import random
