@@ -35,6 +35,12 @@ def _own_environment(monkeypatch, tmp_path_factory):
     monkeypatch.setenv("LINEAGE_CACHE_DIR", str(tmp_path_factory.mktemp(f"cache-{uuid4().hex}", numbered=False)))
 
 
+@pytest.fixture(autouse=True)
+def _short_pauses(monkeypatch):
+    """A mock that fails on purpose is not waited for."""
+    monkeypatch.setattr("lineage_pipeline.core.web.retries.FIRST_PAUSE_S", 0.001)
+
+
 @pytest.fixture
 def lineage(tmp_path, monkeypatch, capsys):
     """Runs the command in this process, in an empty folder."""

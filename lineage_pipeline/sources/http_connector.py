@@ -13,24 +13,32 @@ import httpx
 from lineage_pipeline.core.model.errors import SettingsError, SourceError
 from lineage_pipeline.core.web.auth import Bearer, Renewed, secret
 from lineage_pipeline.core.web.client import Client
+from lineage_pipeline.core.web.retries import is_429
 from lineage_pipeline.sdk.documents import dig
-from lineage_pipeline.sources.connector import Connector
+from lineage_pipeline.sources.connector import Connector, stated
 
 PAGE_SIZE = 100
 _LONGEST_TASK_S = 900
 
 
 class WebConnector(Connector):
-    scope: ClassVar[str | None] = None
+    """`token_scope` and `token_audience` are what the vendor's own OAuth server asks for."""
+
+    token_scope: ClassVar[str | None] = None
+    token_audience: ClassVar[str | None] = None
 
     @cached_property
     def client(self) -> Client:
         login = self.service.login
-        return Client(login.url, self.auth(), ca_file=str(login.ssl_ca_file or ""))
+        return Client(login.url, self.auth(), ca_file=login.ssl_ca_file, is_throttling=self.is_throttling)
 
     @property
     def server(self) -> str:
         return self.service.login.server or httpx.URL(self.service.login.url).host
+
+    @staticmethod
+    def is_throttling(response: httpx.Response) -> bool:
+        return is_429(response)
 
     def auth(self) -> httpx.Auth:
         login = self.service.login
@@ -45,7 +53,11 @@ class WebConnector(Connector):
 
     def sign_in(self, url: str, client_id: str, client_secret: str) -> httpx.Request:
         form = {"grant_type": "client_credentials", "client_id": client_id, "client_secret": client_secret}
-        return httpx.Request("POST", url, data=form | ({"scope": self.scope} if self.scope else {}))
+        login = self.service.login
+        form |= stated(
+            scope=login.token_scope or self.token_scope, audience=login.token_audience or self.token_audience
+        )
+        return httpx.Request("POST", url, data=form)
 
     def by_token(self, path: str, items: str, token: str, sent_as: str, **query: object) -> Iterator[Any]:
         """`items` and `token` are dotted keys. An empty page may still have a next one."""

@@ -9,7 +9,7 @@ import msgspec
 
 from lineage_pipeline.core.config.sinks import Webhook
 from lineage_pipeline.core.config.workspace import Workspace
-from lineage_pipeline.core.model.errors import LineageError, Refused, SettingsError
+from lineage_pipeline.core.model.errors import LineageError, Refused, SettingsError, Throttled
 from lineage_pipeline.core.model.sweeps import Outcome, SweepStatus
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.state.database import Database
@@ -67,6 +67,8 @@ class Alerts:
                     _post(webhook, msgspec.json.decode(alert))
                 except Refused as error:  # Its message has the address's path, which may be the secret.
                     problem = f"it answered {error.status}"
+                except Throttled:
+                    return "it asks us to wait"
                 except LineageError as error:
                     return str(error)
                 else:
@@ -97,13 +99,13 @@ def _post(webhook: Webhook, alert: object) -> None:
     # Only a workspace with a webhook loads the HTTP client.
     import httpx
 
-    from lineage_pipeline.core.web.auth import Bearer, secret
+    from lineage_pipeline.core.web.auth import bearer_from, secret
     from lineage_pipeline.core.web.client import Client
 
     url = secret(webhook.url_env) if webhook.url_env else str(webhook.url)
-    auth = Bearer(secret(webhook.token_env)) if webhook.token_env else None
     try:
-        Client(url, auth, timeout_s=_TIMEOUT_S).send("POST", url, body=alert)
+        with Client(url, bearer_from(webhook.token_env), timeout_s=_TIMEOUT_S, ca_file=webhook.ssl_ca_file) as client:
+            client.send("POST", url, body=alert)
     except httpx.InvalidURL:
         raise SettingsError(f"{webhook.url_env} is no http or https URL") from None
 

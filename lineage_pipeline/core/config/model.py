@@ -1,5 +1,7 @@
 """Settings of the language model that is asked about files which no parser can read."""
 
+from pathlib import Path
+
 from msgspec import Struct
 
 
@@ -10,3 +12,4 @@ class ModelEndpoint(Struct, frozen=True):
     name: str
     token_env: str | None
     context_tokens: int
+    ssl_ca_file: Path | None

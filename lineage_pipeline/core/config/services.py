@@ -25,6 +25,8 @@ class Login(Struct, frozen=True, kw_only=True):
     username: str | None = None
     password_env: str | None = None
     token_url: str | None = None
+    token_scope: str | None = None
+    token_audience: str | None = None
     key_file: Path | None = None
     ssl_ca_file: Path | None = None
 

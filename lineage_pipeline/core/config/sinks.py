@@ -13,6 +13,7 @@ class Sink(Struct, frozen=True, kw_only=True):
     url: str | None
     endpoint: str | None
     token_env: str | None
+    ssl_ca_file: Path | None
     path: Path | None
     topic: str | None
     settings: dict[str, str]
@@ -25,3 +26,4 @@ class Webhook(Struct, frozen=True, kw_only=True):
     url: str | None
     url_env: str | None
     token_env: str | None
+    ssl_ca_file: Path | None

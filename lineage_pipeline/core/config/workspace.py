@@ -13,8 +13,8 @@ from lineage_pipeline.core.config.scope import Admission, split_pattern
 from lineage_pipeline.core.config.services import DRIVER_TYPES, WEB_TYPES, Login, Service
 from lineage_pipeline.core.config.sinks import Sink, Webhook
 from lineage_pipeline.core.config.sources import Folder, GitLogin, GitRemote, LiveDatabase
-from lineage_pipeline.core.config.validation import Vocabulary, validate
-from lineage_pipeline.core.config.workspace_file import ConnectionSection, SinkSection, SourceSection, WorkspaceFile
+from lineage_pipeline.core.config.validation import Section, Vocabulary, validate
+from lineage_pipeline.core.config.workspace_file import ConnectionSection, SourceSection, WorkspaceFile
 from lineage_pipeline.core.config.yaml_tree import YamlTree
 from lineage_pipeline.core.model.errors import SettingsError
 from lineage_pipeline.core.model.sweeps import Budget, Scope, ScopeMode, TokenBudget
@@ -94,9 +94,9 @@ def read_workspace(path: Path, vocabulary: Vocabulary, data: bytes | None = None
         slice_seconds=file.time_slice_minutes * 60,
         budget=TokenBudget(**file.budget.model_dump()),
         notices=tuple(reader.notices),
-        sinks={name: reader.sink(sink) for name, sink in file.deliver.items()},
-        webhook=Webhook(**file.webhook.model_dump()) if file.webhook else None,
-        model=ModelEndpoint(**file.model.model_dump()) if file.model else None,
+        sinks={name: Sink(**reader.values(sink)) for name, sink in file.deliver.items()},
+        webhook=Webhook(**reader.values(file.webhook)) if file.webhook else None,
+        model=ModelEndpoint(**reader.values(file.model)) if file.model else None,
     )
 
 
@@ -154,17 +154,14 @@ class _SourceReader:
             source.owner,
         )
 
-    def sink(self, sink: SinkSection) -> Sink:
-        return Sink(path=self._located(sink.path), **sink.model_dump(exclude={"path"}))
+    def values(self, section: Section) -> dict[str, Any]:
+        """With its paths made absolute."""
+        return {key: self._located(value) if isinstance(value, Path) else value for key, value in section}
 
     def _service_login(self, name: str, connections: list[ConnectionSection]) -> Login:
         if (service := next((connection for connection in connections if connection.url), None)) is None:
             raise self._error(name, "connection", "needs one that has `url`")
-        files: dict[str, Any] = {
-            "key_file": self._located(service.key_file),
-            "ssl_ca_file": self._located(service.ssl_ca_file),
-        }
-        return Login(**service.model_dump(include=set(Login.__struct_fields__)) | files)
+        return Login(**{key: value for key, value in self.values(service).items() if key in Login.__struct_fields__})
 
     def _connections(self, name: str, source: SourceSection) -> Iterator[ConnectionSection]:
         for wanted in source.connection:

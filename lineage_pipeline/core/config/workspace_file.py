@@ -88,6 +88,8 @@ class ConnectionSection(Section):
     server: Annotated[str, _matching(r"[\w.:-]+", "must be a host or an account")] | None = None
     password_env: _Variable | None = None
     token_url: _ServiceUrl | None = None
+    token_scope: str | None = None
+    token_audience: str | None = None
     key_file: Path | None = None
     deployed_in: str | None = None
     owner: str | None = None
@@ -98,6 +100,9 @@ class ConnectionSection(Section):
             raise ValueError(
                 "needs `url_env` for a database, `url` for a service, or `token_env` or `ssh_key_file` for Git"
             )
+        for key in "token_scope", "token_audience":
+            if getattr(self, key) and not self.token_url:
+                raise wrong_key("token_url", f"is missing, and `{key}` needs it")
         return self
 
 
@@ -105,6 +110,7 @@ class ModelSection(Section):
     url: _ServiceUrl
     name: Annotated[str, Field(min_length=1)]
     token_env: _Variable | None = None
+    ssl_ca_file: Path | None = None
     context_tokens: Annotated[int, Field(ge=1024)] = 8192
 
 
@@ -168,6 +174,7 @@ class SinkSection(Section):
     url: _ServiceUrl | None = None
     endpoint: Annotated[str, _matching(r"\w[\w./-]*", "must be a path below `url`")] | None = None
     token_env: _Variable | None = None
+    ssl_ca_file: Path | None = None
     path: Path | None = None
     topic: str | None = None
     settings: dict[str, str] = Field(default_factory=dict)
@@ -186,6 +193,7 @@ class WebhookSection(Section):
     url: _ServiceUrl | None = None
     url_env: _Variable | None = None
     token_env: _Variable | None = None
+    ssl_ca_file: Path | None = None
 
     @model_validator(mode="after")
     def _leads_to_one_place(self) -> Self:

@@ -38,6 +38,14 @@ class Refused(SourceError):
         self.is_denial = status in (401, 403)
 
 
+class Unreachable(SourceError):
+    """A request got no answer. If it `was_sent`, the service may have acted on it."""
+
+    def __init__(self, message: str, *, was_sent: bool) -> None:
+        super().__init__(message)
+        self.was_sent = was_sent
+
+
 class Throttled(SourceError):
     """A source has rate-limited us, and asks us to retry later."""
 

@@ -6,6 +6,8 @@ from collections.abc import Callable, Generator
 import httpx
 
 from lineage_pipeline.core.model.errors import SettingsError, SourceError
+from lineage_pipeline.core.web.messages import with_vendor_message
+from lineage_pipeline.core.web.retries import TRANSIENT_STATUSES, is_429
 
 
 def secret(variable: str) -> str:
@@ -23,6 +25,11 @@ class Bearer(httpx.Auth):
     def auth_flow(self, request: httpx.Request) -> Generator[httpx.Request, httpx.Response, None]:
         request.headers["Authorization"] = f"Bearer {self._token}"
         yield request
+
+
+def bearer_from(variable: str | None) -> Bearer | None:
+    """For a service that may need no token."""
+    return Bearer(secret(variable)) if variable else None
 
 
 class Renewed(httpx.Auth):
@@ -43,9 +50,14 @@ class Renewed(httpx.Auth):
         signing_in = self._sign_in()
         signing_in.extensions = request.extensions
         answer = yield signing_in
+        if is_429(answer) or answer.status_code in TRANSIENT_STATUSES:
+            return  # The client takes it for the request's own answer, and tries again.
         try:
             self._token = str(answer.json()["access_token"])
         except (ValueError, LookupError, TypeError):
-            raise SourceError(f"signing in failed with {answer.status_code}; check the credentials") from None
+            failure = f"signing in failed with {answer.status_code}"
+            if not answer.is_success:
+                failure = with_vendor_message(failure, answer)
+            raise SourceError(f"{failure}; check the credentials") from None
         request.headers["Authorization"] = f"Bearer {self._token}"
         yield request

@@ -1,39 +1,59 @@
-"""The JSON client for all services. It signs in, honours rate limits, and keeps secrets out of its errors."""
+"""The JSON client for every source, sink and model. It keeps connections open, retries, and reports errors safely."""
 
 from __future__ import annotations
 
-import time
-from collections.abc import Mapping
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
-from typing import Any
+import weakref
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, Self
 
 import httpx
 
-from lineage_pipeline.core.model.errors import Refused, SourceError, Throttled
-from lineage_pipeline.core.redaction import mask
+from lineage_pipeline.core.model.errors import Refused, SourceError, Throttled, Unreachable
+from lineage_pipeline.core.web import retries
+from lineage_pipeline.core.web.messages import with_vendor_message
 from lineage_pipeline.version import VERSION
-
-# A longer wait ends the cycle, and the sweep goes on later.
-LONGEST_WAIT_S = 30
-_ATTEMPTS = 4
-_FIRST_PAUSE_S = 0.25
-_PASSING = (429, 502, 503, 504)
 
 
 class Client:
-    """A client for one service. No request leaves the origin of `url`, whatever a redirect or a next link says."""
+    """A client for one service. No request leaves the origin of `url`, whatever a redirect or a next link says.
 
-    def __init__(self, url: str, auth: httpx.Auth | None = None, *, timeout_s: float = 60, ca_file: str = "") -> None:
+    `is_throttling` recognises a vendor's rate limit, if that is not just a 429. The authority in `ca_file` is trusted
+    beside the public ones.
+    """
+
+    def __init__(
+        self,
+        url: str,
+        auth: httpx.Auth | None = None,
+        *,
+        timeout_s: float = 60,
+        ca_file: Path | None = None,
+        is_throttling: Callable[[httpx.Response], bool] = retries.is_429,
+    ) -> None:
         self._base = httpx.URL(url.rstrip("/") + "/")
-        self._auth = auth
-        self._timeout = httpx.Timeout(timeout_s, connect=10)
-        try:
-            self._tls = httpx.create_ssl_context()
-            if ca_file:
-                self._tls.load_verify_locations(ca_file)
-        except OSError as error:
-            raise SourceError(f"{ca_file}: {error.strerror}") from None
+        self._retries = retries.Retries(is_throttling)
+        self._is_throttling = is_throttling
+        tls = httpx.create_ssl_context()
+        if ca_file:
+            try:
+                tls.load_verify_locations(ca_file)
+            except OSError as error:
+                raise SourceError(f"{ca_file}: {error.strerror}") from None
+        self._session = httpx.Client(
+            auth=auth,
+            timeout=httpx.Timeout(timeout_s, connect=10),
+            verify=tls,
+            headers={"User-Agent": f"lineage-pipeline/{VERSION}"},
+        )
+        # A source has no end of its own: its connections close when it is dropped.
+        weakref.finalize(self, self._session.close)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._session.close()
 
     @property
     def host(self) -> str:
@@ -59,36 +79,28 @@ class Client:
         body: object = None,
         accept: str = "application/json",
     ) -> httpx.Response:
+        """Gives a 2xx response, or raises `Refused`, `Throttled` or `Unreachable`. The request may be sent again."""
         url = self._base.join(path).copy_merge_params({key: value for key, value in query.items() if value is not None})
         if (url.scheme, url.host, url.port) != (self._base.scheme, self._base.host, self._base.port):
             raise SourceError(f"{self.host} pointed to another host, which is not followed")
-        headers = {"Accept": accept, "User-Agent": f"lineage-pipeline/{VERSION}"}
-        for attempt in range(1, _ATTEMPTS + 1):
-            try:
-                with httpx.Client(auth=self._auth, timeout=self._timeout, verify=self._tls) as session:
-                    response = session.request(method, url, json=body, headers=headers)
-            except httpx.HTTPError as error:
-                raise SourceError(f"{self.host} cannot be reached ({type(error).__name__})") from None
-            if response.status_code not in _PASSING:
-                break
-            wait = _retry_after(response) or _FIRST_PAUSE_S * 2**attempt
-            if wait > LONGEST_WAIT_S or (attempt == _ATTEMPTS and response.status_code == 429):
-                raise Throttled(f"{self.host} asks us to wait", max(wait, LONGEST_WAIT_S))
-            time.sleep(wait if attempt < _ATTEMPTS else 0)
-        if not response.is_success:
-            # The body may echo a credential in a form that no pattern knows, so it is left out.
-            raise Refused(
-                mask(f"{url.path} answered {response.status_code} {response.reason_phrase}"), response.status_code
+        try:
+            response = self._retries.call(
+                lambda: self._session.request(method, url, json=body, headers={"Accept": accept})
             )
-        return response
+        except httpx.HTTPError as error:
+            raise self._unreachable(error) from None
+        if response.is_success:
+            return response
+        wait = retries.requested_wait(response)
+        if self._is_throttling(response) or (response.is_server_error and wait > retries.LONGEST_WAIT_S):
+            message = with_vendor_message(f"{self.host} asks us to wait", response)
+            raise Throttled(message, max(wait, retries.LONGEST_WAIT_S))
+        status = f"{response.url.path} answered {response.status_code} {response.reason_phrase}"
+        raise Refused(with_vendor_message(status, response), response.status_code)
 
-
-def _retry_after(response: httpx.Response) -> float:
-    """It is a number of seconds, or a date."""
-    given = response.headers.get("Retry-After", "").strip()
-    if given.replace(".", "", 1).isdecimal():
-        return float(given)
-    try:
-        return max((parsedate_to_datetime(given) - datetime.now(UTC)).total_seconds(), 0.0)
-    except (ValueError, TypeError):
-        return 0
+    def _unreachable(self, error: httpx.HTTPError) -> Unreachable:
+        cause = type(error).__name__
+        if untrusted := retries.certificate_error(error):
+            cause = f"{untrusted.verify_message}; name a private authority's certificate in `ssl_ca_file`"
+        was_sent = not isinstance(error, httpx.ConnectError | httpx.ConnectTimeout)
+        return Unreachable(f"{self.host} cannot be reached ({cause})", was_sent=was_sent)

@@ -1,13 +1,15 @@
-"""openlineage-python's transports. They are built here, so that no `openlineage.yml` can redirect events."""
+"""Opens a sink. The OpenLineage transports for files and Kafka are built here, so no `openlineage.yml` applies."""
 
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from lineage_pipeline.core.config.sinks import Sink
-from lineage_pipeline.core.model.errors import Refused, SourceError
-from lineage_pipeline.core.web.auth import secret
+from lineage_pipeline.core.model.errors import SourceError
+from lineage_pipeline.core.web.auth import bearer_from, secret
+from lineage_pipeline.core.web.client import Client
 from lineage_pipeline.outputs.delivery.profiles import PROFILES
 from lineage_pipeline.outputs.openlineage.spec import Json
 
@@ -19,7 +21,11 @@ Send = Callable[[str, Json], None]
 @contextmanager
 def opened(sink: Sink) -> Iterator[Send]:
     """Sending returns once the event is taken. It raises `Refused` for that event's fault, else `SourceError`."""
-    transport: Any = {"http": _http, "file": _file, "kafka": _kafka}[sink.type](sink)
+    if sink.type == "http":
+        with Client(str(sink.url), bearer_from(sink.token_env), timeout_s=30, ca_file=sink.ssl_ca_file) as client:
+            yield partial(_post, client, sink.endpoint or PROFILES[sink.profile].endpoint)
+        return
+    transport: Any = {"file": _file, "kafka": _kafka}[sink.type](sink)
 
     def send(key: str, event: Json) -> None:
         try:
@@ -28,8 +34,6 @@ def opened(sink: Sink) -> Iterator[Send]:
             else:
                 transport.emit(event)
         except (OSError, RuntimeError) as error:
-            if status := getattr(getattr(error, "response", None), "status_code", None):
-                raise Refused(f"it answered {status}", status) from None
             raise SourceError(f"it cannot be reached or written ({type(error).__name__})") from None
 
     try:
@@ -38,13 +42,8 @@ def opened(sink: Sink) -> Iterator[Send]:
         transport.close(0)
 
 
-def _http(sink: Sink) -> object:
-    from openlineage.client.transport.http import HttpConfig, HttpTransport
-
-    auth = {"type": "api_key", "api_key": secret(sink.token_env)} if sink.token_env else {}
-    where = {"url": f"{sink.url}".rstrip("/") + "/", "endpoint": sink.endpoint or PROFILES[sink.profile].endpoint}
-    retry = {"total": 2, "status_forcelist": [429, 502, 503, 504], "raise_on_status": False}
-    return HttpTransport(HttpConfig.from_dict({**where, "timeout": 30, "auth": auth, "retry": retry}))
+def _post(client: Client, endpoint: str, key: str, event: Json) -> None:
+    client.send("POST", endpoint, body=event)
 
 
 def _file(sink: Sink) -> object:
@@ -57,6 +56,8 @@ def _kafka(sink: Sink) -> object:
     from openlineage.client.transport.kafka import KafkaConfig, KafkaTransport
 
     settings = {**sink.settings, **{key: secret(variable) for key, variable in sink.settings_env.items()}}
+    if sink.ssl_ca_file:
+        settings["ssl.ca.location"] = str(sink.ssl_ca_file)
     try:
         return KafkaTransport(
             KafkaConfig(config={"enable.metrics.push": "false", **settings}, topic=sink.topic or "", flush=False)

@@ -23,7 +23,7 @@ class Airflow(WebConnector):
     @cached_property
     def _is_third(self) -> bool:
         try:
-            Client(self.service.login.url, ca_file=str(self.service.login.ssl_ca_file or "")).get("api/v2/version")
+            Client(self.service.login.url, ca_file=self.service.login.ssl_ca_file).get("api/v2/version")
         except Refused as error:
             return error.is_denial
         return True

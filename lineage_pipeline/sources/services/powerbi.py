@@ -25,7 +25,7 @@ _POWER_QUERY = re.compile(r"\s*(?:let\b|#|/[/*]|[A-Z]\w+\.[A-Z]\w+\s*\()")
 
 class PowerBi(WebConnector):
     needs = "the tenant settings for read-only admin APIs, and for detailed metadata with DAX and mashup expressions"
-    scope = "https://analysis.windows.net/powerbi/api/.default"
+    token_scope = "https://analysis.windows.net/powerbi/api/.default"
 
     def objects(self) -> Objects:
         workspaces = [workspace for workspace in self._scanned() if workspace.get("type") != "PersonalGroup"]

@@ -26,7 +26,7 @@ FROM system.access.table_lineage WHERE {_WRITES} AND event_date >= current_date(
 class Databricks(WebConnector):
     needs = "USE CATALOG, USE SCHEMA and SELECT; for history, SELECT on system.access and CAN USE on the warehouse"
     outranks_code = True
-    scope = "all-apis"
+    token_scope = "all-apis"
 
     def connection(self) -> Connection:
         return Connection("databricks", self.server)

@@ -4,13 +4,13 @@ import json
 from importlib.resources import files
 
 from lineage_pipeline.core.config.model import ModelEndpoint
-from lineage_pipeline.core.model.errors import Refused, SourceError, Throttled
+from lineage_pipeline.core.model.errors import Refused, SourceError, Throttled, Unreachable
 from lineage_pipeline.core.model.sightings import Sightings
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.state.cache import Cache
 from lineage_pipeline.core.state.keys import digest
 from lineage_pipeline.core.state.ledger import Ledger, LedgerEntry
-from lineage_pipeline.core.web.auth import Bearer, secret
+from lineage_pipeline.core.web.auth import bearer_from
 from lineage_pipeline.core.web.client import Client
 from lineage_pipeline.workspace.model_fallback.answers import checked
 from lineage_pipeline.workspace.model_fallback.chunks import chunks, tokens_in
@@ -31,8 +31,9 @@ class Fallback:
     def __init__(
         self, endpoint: ModelEndpoint, cache: Cache, ledger: Ledger, call: LedgerEntry, cap: int | None
     ) -> None:
-        auth = Bearer(secret(endpoint.token_env)) if endpoint.token_env else None
-        self._client = Client(endpoint.url, auth, timeout_s=600)
+        self._client = Client(
+            endpoint.url, bearer_from(endpoint.token_env), timeout_s=600, ca_file=endpoint.ssl_ca_file
+        )
         self._endpoint = endpoint
         self._cache = cache
         self._ledger = ledger
@@ -70,7 +71,7 @@ class Fallback:
             reply = self._client.post("chat/completions", request)
         except SourceError as error:
             # A call that timed out may still have been paid for.
-            if isinstance(error, Refused | Throttled) or "Connect" in str(error):
+            if isinstance(error, Refused | Throttled) or (isinstance(error, Unreachable) and not error.was_sent):
                 self._ledger.settle(reservation, 0)
             raise
         match reply:
