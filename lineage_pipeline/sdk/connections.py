@@ -3,6 +3,9 @@
 import re
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
+from lineage_pipeline.compiler.templating.holes import hole_words_in
 from lineage_pipeline.core.config.connections import ENGINES, Connection, server_name
 
 UNKNOWN_CONNECTION = Connection()
@@ -60,7 +63,21 @@ class BiServer(Connection, frozen=True):
 def in_schema(connection: Connection, schema: object) -> Connection:
     if not isinstance(schema, str) or not _is_known(schema):
         return connection
-    return InSchema(connection.dialect, connection.server, connection.database, str(schema))
+    return InSchema(connection.dialect, connection.server, connection.database, connection.label, str(schema))
+
+
+def labelled(connection: Connection, label: object) -> Connection:
+    """With the id or the setting by which code knows it. Of a text with holes, only the holes are kept."""
+    if not isinstance(label, str):
+        return connection
+    if holes := hole_words_in(label):
+        return replace(connection, label=" ".join(holes))
+    return replace(connection, label=str(label)) if _is_known(label) else connection
+
+
+def is_unknown(connection: Connection) -> bool:
+    """Whether nothing but perhaps a label says where it leads."""
+    return not (connection.dialect or connection.server or connection.database)
 
 
 def dialect_of(name: str) -> str | None:
@@ -74,7 +91,8 @@ def parse_connection(text: str, dialect: str | None = None) -> Connection:
     pairs = {key.lower(): value.strip("'\"{}") for key, value in (_SPACED_PAIR if ";" in rest else _PAIR).findall(rest)}
     if url is None:
         driver = text.split(":")[1] if text.startswith("jdbc:") else pairs.get("driver") or pairs.get("provider")
-        return from_settings(pairs, dialect or dialect_of(driver or ""))
+        connection = from_settings(pairs, dialect or dialect_of(driver or ""))
+        return labelled(connection, text) if hole_words_in(text) == [text.lower()] else connection
     dialect = dialect_of(url["scheme"]) or dialect
     if dialect == "bigquery":
         return from_settings({"project": url["host"]}, dialect)
@@ -92,7 +110,8 @@ def from_settings(settings: Mapping[str, str], dialect: str | None) -> Connectio
     number = int(port) if port.isdecimal() and len(port) < 6 else _PORTS.get(dialect or "")
     server = server_name(host, number) if _is_known(host) and host != "." else None
     is_named = _is_known(database.replace(" ", "_") if dialect == "tsql" else database)
-    return Connection(dialect, server, database if is_named else None)
+    label = " ".join(hole_words_in(f"{host} {database}"))
+    return Connection(dialect, server, database if is_named else None, label)
 
 
 def _is_known(name: str) -> bool:

@@ -27,7 +27,7 @@ def combined(one: TableKey, other: TableKey, *, any_owner: bool = False) -> Tabl
         return None
     if engine.two_levels and one.database != other.database and one.schema in (one.database, other.database):
         return None  # `sales.sales.orders` in Spark is a slip, and must not take all of `sales.orders` with it.
-    server, database = _fuller_server(_server(one), _server(other)), _fuller(one.database, other.database)
+    server, database = _fuller_server(server_of(one), server_of(other)), _fuller(one.database, other.database)
     schema = _schema(engine, one.schema, other.schema, any_owner)
     if server is None or database is None or schema is None:
         return None
@@ -48,28 +48,28 @@ def says_no_more(key: TableKey, other: TableKey) -> bool:
 
 def known_parts(key: TableKey) -> tuple[str, str, str]:
     """Its host, database and schema, in a form in which two that agree are equal. One that is not known is empty."""
-    host, database = ("" if is_hole(part) else part for part in (_server(key), key.database))
+    host, database = ("" if is_hole(part) else part for part in (server_of(key), key.database))
     return host.partition(":")[0], database.lower(), key.schema.lower()
 
 
 def _may_stand_for(engine: Engine, key: TableKey, other: Engine) -> bool:
     if engine is _ANY_ENGINE:
         return other is not _ANY_ENGINE and not (key.database and other.two_levels and not other.may_be)
-    return other.scheme in engine.may_be and not _server(key)
+    return other.scheme in engine.may_be and not server_of(key)
 
 
 def _in_engine(key: TableKey, engine: Engine, model: TableKey) -> TableKey:
     """A dialect that is not known cannot know the letter case either, so it takes that of the `model`."""
     parts = (key.database, model.database), (key.schema, model.schema), (key.name, model.name)
     database, schema, name = (like if own.lower() == like.lower() else _folded(own, engine) for own, like in parts)
-    return TableKey(engine.namespace(_server(key)), database, schema, name)
+    return TableKey(engine.namespace(server_of(key)), database, schema, name)
 
 
 def _folded(part: str, engine: Engine) -> str:
     return part if "{" in part else engine.fold_table(part)
 
 
-def _server(key: TableKey) -> str:
+def server_of(key: TableKey) -> str:
     server = key.namespace.partition("://")[2]
     return "" if server == "default" else server
 

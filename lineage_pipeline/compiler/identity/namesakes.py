@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from lineage_pipeline.compiler.identity.fuller import known_parts, says_no_more
+from lineage_pipeline.compiler.identity.labelled_connections import on_its_connection, on_other_connections
 from lineage_pipeline.compiler.identity.patterns import first_spellings, pattern_key
 from lineage_pipeline.compiler.identity.tables import TableKey
 from lineage_pipeline.compiler.identity.written import Project, Standing, WrittenName
@@ -30,6 +31,7 @@ class Namesakes:
 
     Those `with_stated_database` have it from more than a project file's name.
     By source and name: the namesakes that it is `copied` to or from. `local` are those that need no link to a server.
+    Those `on_other_connections` join nothing, and are left out of the rest.
     """
 
     def __init__(self, names: Iterable[tuple[Project, WrittenName]]) -> None:
@@ -41,7 +43,10 @@ class Namesakes:
         self.local: set[tuple[str, TableKey]] = set()
         names = list(names)
         self._spellings = first_spellings(name.key for _, name in names)
+        self.on_other_connections = set(on_other_connections(names))
         for project, name in names:
+            if (project.source, on_its_connection(name)) in self.on_other_connections:
+                continue
             apart_from = tuple(map(self.spelled, name.apart_from))
             self._add(project, replace(name, key=self.spelled(name.key), apart_from=apart_from))
         self._by_part: defaultdict[tuple[int, str], list[TableKey]] = defaultdict(list)

@@ -27,12 +27,17 @@ _ADJACENT = re.compile(r"\*(?:[-_:T]?\*)+")
 _SHARD = re.compile(r"(?<!\d)0{10}\d\d(?=\.|$)")  # BigQuery's, for the `*` of an export.
 
 
+def words_of_label(label: str) -> list[str]:
+    """`args.bucketName` gives bucket."""
+    return [word for word in map(str.lower, _WORDS.findall(label)) if word not in _FILLERS]
+
+
 @lru_cache(maxsize=4096)
 def pattern_of(text: str) -> str:
     """`{BUCKET_NAME}/rain/{year}-{month}.csv` gives `{bucket}/rain/*.csv`."""
 
     def plain(label: str, before: str) -> str:
-        words = [word for word in map(str.lower, _WORDS.findall(label)) if word not in _FILLERS]
+        words = words_of_label(label)
         varies = not _VARYING.isdisjoint(words) or "".join(words) in _ANY_FILE
         if varies and any(map(str.isalnum, without_holes(before))):
             return ANY

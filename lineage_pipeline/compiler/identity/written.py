@@ -25,7 +25,8 @@ class WrittenName(Struct, frozen=True, array_like=True, omit_defaults=True, gc=F
 
     It is `apart_from` the namesakes that the unit copies into it. `columns` are the first that its declaration lists.
     One that `is_remote` is reached through a link to another server. Its `database_is_assumed` if it is only the name
-    of a project file.
+    of a project file. `connection` is the label of the one that it is used on, and `fed_from` those of the other
+    connections that the unit reads while it fills this table.
     """
 
     key: TableKey
@@ -36,6 +37,8 @@ class WrittenName(Struct, frozen=True, array_like=True, omit_defaults=True, gc=F
     apart_from: tuple[TableKey, ...] = ()
     is_remote: bool = False
     database_is_assumed: bool = False
+    connection: str = ""
+    fed_from: tuple[str, ...] = ()
 
 
 class Project(Struct, frozen=True, order=True, array_like=True, gc=False):

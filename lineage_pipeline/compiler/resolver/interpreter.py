@@ -223,11 +223,11 @@ class Interpreter:
     def _on_connection(self, step: steps.OnConnection) -> None:
         """A connection stays where an earlier statement on it has moved it."""
         session = self._session
-        scoping = session.scoping
+        scoping, label = session.scoping, session.connection_label
         with self._contexts.connected(session.connection(step)):
-            session.scoping = step.scoping
+            session.scoping, session.connection_label = step.scoping, step.label
             self.run(step.steps)
-        session.scoping = scoping
+        session.scoping, session.connection_label = scoping, label
 
     def _run(self, step: steps.Run) -> None:
         relation = self._relations.rows(step.plan, Scope())

@@ -7,6 +7,7 @@ from copy import copy
 from msgspec.structs import replace
 
 from lineage_pipeline.compiler.identity.fuller import combined
+from lineage_pipeline.compiler.identity.labelled_connections import identity_of, lead_to_different_places
 from lineage_pipeline.compiler.identity.partitions import is_plain_file
 from lineage_pipeline.compiler.identity.tables import TableKey
 from lineage_pipeline.compiler.identity.unknown import UNKNOWN_NAMESPACE
@@ -34,6 +35,7 @@ class Naming:
         self._declared: dict[TableKey, tuple[Standing, tuple[str, ...]]] = {}
         self._sites: defaultdict[TableKey, set[Site]] = defaultdict(set)
         self._written: defaultdict[TableKey, set[Site]] = defaultdict(set)
+        self._given_rows: set[tuple[TableKey, str]] = set()
         self._mentions: set[Site] = set()
         self._before: dict[TableKey, int] = {}
 
@@ -47,7 +49,7 @@ class Naming:
         """The statement at this site writes the name."""
         self._names[name] = None
         self._sites[name.key].add(site)
-        return self.asked(name.key)
+        return identity_of(name, self.asked)
 
     def asked(self, key: TableKey) -> Identity:
         if key not in self._identities:
@@ -65,6 +67,10 @@ class Naming:
         if from_earlier_steps:
             self._before[key] = len(self._sites)
 
+    def note_new_rows(self, name: WrittenName) -> None:
+        """The table gets rows, as a copy does and an update does not."""
+        self._given_rows.add((name.key, name.connection))
+
     def note_declaration(self, key: TableKey, standing: Standing, columns: Sequence[str]) -> None:
         if standing >= self._declared.get(key, (Standing.USED,))[0]:
             self._declared[key] = standing, tuple(column.lower() for column in columns[:_TELLING_COLUMNS])
@@ -73,18 +79,25 @@ class Naming:
         namesakes: defaultdict[str, list[tuple[int, TableKey]]] = defaultdict(list)
         for rank, key in enumerate(self._sites):
             namesakes[key.name.lower()].append((rank, key))
+        labels_read = sorted({name.connection for name in self._names if self._is_only_read(name)} - {""})
         for name in self._names:
             key = name.key
+            if name.connection and (key, name.connection) in self._given_rows:
+                others = (label for label in labels_read if lead_to_different_places(label, name.connection))
+                name = replace(name, fed_from=tuple(others))
             if key in self._declared:
                 name = replace(name, standing=self._declared[key][0], columns=self._declared[key][1])
             elif self._sites[key] <= self._mentions and key not in self._written:
                 name = replace(name, standing=Standing.MENTIONED)
-            if key in self._written and len(others := namesakes[key.name.lower()]) > 1:
+            if key in self._written and len(ranked := namesakes[key.name.lower()]) > 1:
                 name = replace(
-                    name, apart_from=tuple(other for rank, other in others if self._is_other(key, other, rank))
+                    name, apart_from=tuple(other for rank, other in ranked if self._is_other(key, other, rank))
                 )
             if key.namespace != UNKNOWN_NAMESPACE:
                 yield name
+
+    def _is_only_read(self, name: WrittenName) -> bool:
+        return (name.key, name.connection) not in self._given_rows and not self._sites[name.key] <= self._mentions
 
     def _is_other(self, key: TableKey, other: TableKey, rank: int) -> bool:
         """`INSERT INTO dbo.t SELECT * FROM crm.dbo.t` shows two tables, and so does a script that creates both."""

@@ -62,6 +62,7 @@ class Session:
         self.environment = environment
         self.findings = findings
         self.scoping = body.scoping
+        self.connection_label = ""
         self.basis = body.basis
         self.context = starting_context(body.engine, options)
         # The holes of a program are its own variables, and no client's.
@@ -177,7 +178,7 @@ class Session:
     def meaning(self, name: Name) -> tuple[TableKey, Basis]:
         """The table that a name means where none is declared."""
         (written, *_), basis = self.written(name)
-        identity = self.naming.identity(written, self.findings.site)
+        identity = self._identity(written)
         return identity.key, basis.weakest(self._basis_of_join(written, identity, name.line))
 
     def known_as(self, name: Name) -> TableKey:
@@ -185,9 +186,11 @@ class Session:
         key = self.written(name)[0][0].key
         return self.naming.asked(key).key
 
-    def note_write(self, name: Name) -> None:
-        key = self.written(name)[0][0].key
-        self.naming.note_write(key, self.findings.site, from_earlier_steps=bool(self.memory.tables))
+    def note_write(self, name: Name, *, adds_rows: bool = False) -> None:
+        written = self.written(name)[0][0]
+        self.naming.note_write(written.key, self.findings.site, from_earlier_steps=bool(self.memory.tables))
+        if adds_rows:
+            self.naming.note_new_rows(written)
 
     def as_owner(self, kind: str, owner: tuple[str, ...]) -> Context:
         """Where the body of a routine or a view looks for names, given the database and the schema before its own."""
@@ -226,11 +229,17 @@ class Session:
 
     def _searched(self, name: Name) -> tuple[FoundTable, Basis]:
         written, basis = self.written(name)
-        identities = [self.naming.identity(candidate, self.findings.site) for candidate in written]
+        identities = [self._identity(candidate) for candidate in written]
         keys = tuple([identity.key for identity in identities])
         table = self._find(keys)
         at = keys.index(table.key)
         return table, basis.weakest(self._basis_of_join(written[at], identities[at], name.line))
+
+    def _identity(self, written: WrittenName) -> Identity:
+        """A name that has gained its connection's label is new to the aliases."""
+        identity = self.naming.identity(written, self.findings.site)
+        is_labelled = identity.rule is NameRule.OTHER_CONNECTION
+        return replace(identity, key=self.aliased(identity.key)) if is_labelled else identity
 
     def _in_own_schema(self, name: Name) -> tuple[FoundTable, Basis] | None:
         """SQL Server takes the table of a routine's own schema if there is one, and else that of the default."""
@@ -339,7 +348,14 @@ class Session:
                 rules += (NameRule.ALIAS,)
             is_assumed = aliased.database == self._assumed_database and (len(parts) < 3 or parts != name.parts)
             names.append(
-                WrittenName(aliased, text if rules else "", rules, is_remote=is_remote, database_is_assumed=is_assumed)
+                WrittenName(
+                    aliased,
+                    text if rules else "",
+                    rules,
+                    is_remote=is_remote,
+                    database_is_assumed=is_assumed,
+                    connection=self.connection_label if self.context.engine.has_server else "",
+                )
             )
         return names, basis if names[0].key == placed[0] else basis.weakest(ALIASED)
 

@@ -21,6 +21,10 @@ _FIRST_SIGN = 0xF0000
 _SIGN = re.compile("[\U000f0000-\U000ffffd]")
 
 
+def hole_words_in(text: str) -> list[str]:
+    return [found[0].lower() for found in _WORD.finditer(text)]
+
+
 def around_holes(text: str, change: Callable[[str], Any]) -> Any:
     """What `change` gives if each hole is one character that it cannot touch, as in `name.strip("x")`."""
     words = [found[0] for found in _WORD.finditer(text)]
@@ -73,7 +77,7 @@ class Holes:
         return f"zqhole{self._optional[label]}x"
 
     def words_in(self, text: str) -> list[str]:
-        return [found[0].lower() for found in _WORD.finditer(text)]
+        return hole_words_in(text)
 
     def hide(self, text: str) -> str:
         return _SHOWN.sub(lambda found: self.add(found[1]), text)

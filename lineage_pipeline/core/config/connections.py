@@ -31,9 +31,12 @@ _SIGNS_OF_A_CREDENTIAL = re.compile(r"[;=:]")
 
 
 class Connection(Struct, frozen=True):
+    """`label` is what code calls one whose address it does not spell out, such as an Airflow connection's id."""
+
     dialect: str | None = None
     server: str | None = None
     database: str | None = None
+    label: str = ""
 
 
 def connection_from_environment(variable: str) -> Connection:

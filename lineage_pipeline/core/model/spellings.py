@@ -12,6 +12,7 @@ class NameRule(StrEnum):
     OWN_PROJECT = "own_project"
     OWNER = "owner"
     DEPLOYED_AS = "deployed_as"
+    OTHER_CONNECTION = "other_connection"
     PARTITION = "partition"
     SAME_PATTERN = "same_pattern"
 
@@ -29,6 +30,7 @@ _REASONS = {
     NameRule.OWN_PROJECT: "it joins the one fuller name with this schema and table in its own project",
     NameRule.OWNER: "it has no schema, and only one owner is known to have this table",
     NameRule.DEPLOYED_AS: "its database is only a project file's name, and other code uses the table in one other",
+    NameRule.OTHER_CONNECTION: "a job fills the namesake on another connection with rows from this one",
     NameRule.PARTITION: "it is a part of this folder",
     NameRule.SAME_PATTERN: "it is the same pattern, with other labels for its unknown parts, or a shard of it",
 }

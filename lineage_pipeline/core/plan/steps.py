@@ -322,7 +322,10 @@ class InView(Statement, frozen=True):
 
 
 class OnConnection(Statement, frozen=True):
-    """Steps that run over a connection. What is empty is taken from the settings, if those are for this engine."""
+    """Steps that run over a connection. What is empty is taken from the settings, if those are for this engine.
+
+    `label` is what the code calls a connection whose address it does not spell out.
+    """
 
     steps: tuple[Step, ...]
     engine: str
@@ -330,6 +333,7 @@ class OnConnection(Statement, frozen=True):
     server: str = ""
     database: str = ""
     schema: str = ""
+    label: str = ""
 
 
 class Relate(Statement, frozen=True):

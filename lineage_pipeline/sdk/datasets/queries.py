@@ -21,7 +21,7 @@ from lineage_pipeline.core.plan.steps import Assign, Fill, Include, Invoke, Ment
 from lineage_pipeline.core.plan.steps import Use as UseStatement
 from lineage_pipeline.core.redaction import MASK
 from lineage_pipeline.core.text.span import Span
-from lineage_pipeline.sdk.connections import UNKNOWN_CONNECTION, InSchema
+from lineage_pipeline.sdk.connections import UNKNOWN_CONNECTION, InSchema, is_unknown
 from lineage_pipeline.sdk.datasets.result_sets import FirstResult, writes_in
 from lineage_pipeline.sdk.datasets.transfers import End
 from lineage_pipeline.sdk.files.paths import code_file, exact_file, match_basis
@@ -153,7 +153,7 @@ class SqlRunner:
         if text.whole_file and names_sql_file(text.whole_file) and not keeps_rows and not self._is_template(text):
             self._execute_file(text.whole_file, text.basis, fills)
             return Ran()
-        if self.connection == UNKNOWN_CONNECTION and "`" in text and _BIGQUERY_NAME.search(text):
+        if is_unknown(self.connection) and "`" in text and _BIGQUERY_NAME.search(text):
             runner = SqlRunner(recorder, self.place, Connection("bigquery"))
             return runner.run(text, keeps_rows=keeps_rows, binds=binds, mapped=mapped, fills=fills)
         file = text.main_file()

@@ -9,6 +9,7 @@ from msgspec import Raw, json
 from msgspec.structs import replace
 
 from lineage_pipeline.compiler.identity.engines import CICS, GENERIC
+from lineage_pipeline.compiler.identity.holes import holes_in
 from lineage_pipeline.compiler.identity.spelling import checksum
 from lineage_pipeline.compiler.identity.usual_values import places_printed_by
 from lineage_pipeline.compiler.sql.dialects import Dialect, dialect_named
@@ -96,12 +97,14 @@ class FactsBuilder:
         server: str = "",
         database: str = "",
         schema: str = "",
+        label: str = "",
     ) -> OnConnection:
         """The steps, as run over a connection."""
         if dialect == CICS:
             return OnConnection(line, tuple(steps), dialect, Scoping(), server)
         known = dialect_named(dialect or self._options.dialect)
-        return OnConnection(line, tuple(steps), known.name, known.scoping, server, database, schema)
+        label = label and "+".join(holes_in(shown := self.shown(label)) or [shown])
+        return OnConnection(line, tuple(steps), known.name, known.scoping, server, database, schema, label)
 
     def note(self, code: GapCode, line: int, reason: str, file: str = "") -> None:
         self._notes.add(Note(line, code, self.shown(reason), file))

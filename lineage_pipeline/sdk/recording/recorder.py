@@ -264,10 +264,8 @@ class Recorder:
             inner = (OnConnection(0, inner, connection.dialect or "", Scoping(), connection.server or ""),)
         elif connection is not None:
             schema = connection.schema if isinstance(connection, InSchema) else ""
-            on = self.builder.on(
-                0, inner, connection.dialect, connection.server or "", connection.database or "", schema
-            )
-            inner = (on,)
+            server, database = connection.server or "", connection.database or ""
+            inner = (self.builder.on(0, inner, connection.dialect, server, database, schema, connection.label),)
         if basis is not LITERAL or len(inner) != 1:
             inner = (WithConfidence(0, basis, inner),)
         return inner[0] if place.file == self.tree.path else Within(0, place.file, inner)

@@ -71,7 +71,8 @@ def record_pipeline(workspace: Workspace, symbol: str, place: Span, pipeline: Pl
     """Its catalog and schema are where the tables of its notebooks go, and where their short names are looked for."""
     recorder = workspace.recorder
     catalog, schema = text_at(pipeline, "catalog"), text_at(pipeline, "schema") or text_at(pipeline, "target")
-    home = InSchema("databricks", None, *(recorder.holes.restore(name.lower()) for name in (catalog, schema)))
+    database, default_schema = (recorder.holes.restore(name.lower()) for name in (catalog, schema))
+    home = InSchema("databricks", database=database, schema=default_schema)
     parameters = Parameters(named=named_values(pipeline.get("configuration"), place), pipeline=home)
     with defined_job(
         recorder, symbol, place.line, label=f"databricks pipeline:{text_at(pipeline, 'name')}", kind="pipeline"

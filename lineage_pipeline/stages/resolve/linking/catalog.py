@@ -306,6 +306,8 @@ def _may_lend(declared: TableKey, wanted: TableKey, history: History) -> bool:
     placed = replace(declared, schema=wanted.schema)
     if declared.database or declared.is_file or combined(placed, wanted) != wanted:
         return False
+    if has_hole(wanted.namespace) and declared.schema == wanted.schema:
+        return False  # They would be one table, had code not shown that they lie on two servers.
     if any(parent.kinship is Kinship.FOREIGN for parent in fold(history).definition.parents):
         return False  # Its namesake is most likely the remote table, which may have other columns.
     return declared.schema == wanted.schema or any(

@@ -2,12 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import msgspec
 
 from lineage_pipeline.compiler.identity.engines import sql_engine_of
 from lineage_pipeline.compiler.identity.joining import Joining
+from lineage_pipeline.compiler.identity.labelled_connections import identity_of
 from lineage_pipeline.compiler.identity.namesakes import Namesakes
 from lineage_pipeline.compiler.identity.partitions import Folders, family_of
 from lineage_pipeline.compiler.identity.patterns import without_labels
@@ -98,7 +99,7 @@ class Identities:
         found: defaultdict[NodeId, set[Spelling]] = defaultdict(set)
         for part in tuple(self._by_last_part) if last_parts is None else last_parts:
             for project, name in self._decoded(part):
-                identity = self._identity(name.key, project)
+                identity = identity_of(name, partial(self._identity, project=project))
                 rules = (*name.rules, identity.rule) if identity.rule else name.rules
                 alone = name.key.id if identity.rule else None
                 found[identity.key.id].add(Spelling(name.text or name.key.id.name, rules, alone))

@@ -16,6 +16,7 @@ from lineage_pipeline.formats.code.python.airflow.submissions import (
 )
 from lineage_pipeline.formats.code.python.airflow.tasks import Dag, Open, Task, resolved
 from lineage_pipeline.formats.code.python.airflow.transfers import PartlyKnown, transfer_of
+from lineage_pipeline.formats.code.python.connections import connection_id
 from lineage_pipeline.formats.code.python.containers import as_dict
 from lineage_pipeline.formats.code.python.frames.storage import THROUGH_VALUES
 from lineage_pipeline.formats.code.python.functions import Class, Function, Instance
@@ -32,7 +33,7 @@ from lineage_pipeline.formats.code.python.values import (
     merged,
     options_of,
 )
-from lineage_pipeline.sdk.connections import dialect_of, in_schema
+from lineage_pipeline.sdk.connections import dialect_of, in_schema, labelled
 from lineage_pipeline.sdk.datasets.formatted_values import store_formatted_values
 from lineage_pipeline.sdk.datasets.queries import Ran, SqlRunner, is_sql, names_sql_file
 from lineage_pipeline.sdk.documents import dig
@@ -270,6 +271,7 @@ def _connection(operator: str, options: Call) -> Connection:
     if dialect == "athena":
         return in_schema(Connection(dialect), stated("database"))
     connection = Connection(dialect, database=stated("database", "catalog"))
+    connection = labelled(connection, rendered(connection_id(options), options))
     return in_schema(connection, stated("schema")) if dialect in ("snowflake", "databricks", "hive") else connection
 
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from lineage_pipeline.formats.code.python.connections import connection_of
+from lineage_pipeline.formats.code.python.connections import connection_id, connection_of
 from lineage_pipeline.formats.code.python.frames.storage import buffer_of, holds_data, send
 from lineage_pipeline.formats.code.python.libraries.bucket_listings import listed_key
 from lineage_pipeline.formats.code.python.libraries.databases import table_reference
 from lineage_pipeline.formats.code.python.values import Call, Unknown, Value, flattened, listed, strings
-from lineage_pipeline.sdk.connections import from_settings, in_schema
+from lineage_pipeline.sdk.connections import from_settings, in_schema, labelled
 from lineage_pipeline.sdk.datasets.queries import SqlRunner
 from lineage_pipeline.sdk.datasets.transfers import End
 from lineage_pipeline.sdk.model import Connection, ReferenceRole
@@ -228,6 +228,7 @@ class TableEndpoint(Endpoint):
     def values(self, callee: Unknown, call: Call) -> list[End | Value]:
         found = connection_of(argument(call, self.connection) if self.connection else callee)
         connection = found if self.dialect in (None, found.dialect) else Connection(self.dialect)
+        connection = labelled(connection, connection_id(call, "destination_conn_id", "oracle_destination_conn_id"))
         *outer, last = self.parts.split(",")
         names = [table_reference(table, call) for table in listed(argument(call, last))] or [None]  # type: ignore[list-item]
         containers = [_text(call, part) for part in outer]
@@ -243,10 +244,8 @@ class QueryEndpoint(Endpoint):
     dialect: str | None = None
 
     def values(self, callee: Unknown, call: Call) -> list[End | Value]:
-        queries, text = (
-            SqlRunner(call.recorder, call.place, Connection(self.dialect)),
-            call.as_text(argument(call, self.name)),
-        )
+        connection = labelled(Connection(self.dialect), connection_id(call, "source_conn_id", "oracle_source_conn_id"))
+        queries, text = SqlRunner(call.recorder, call.place, connection), call.as_text(argument(call, self.name))
         rows = queries.run_text_or_file(text, keeps_rows=True).rows
         return [Unknown("rows", frames=(rows,) if rows else (), is_exact=bool(rows))]
 
