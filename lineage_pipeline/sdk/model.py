@@ -8,6 +8,7 @@ from lineage_pipeline.core.model.errors import SettingsError, Unparsable
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import NO_ANNOTATIONS, WITHOUT_DATA, Annotations, Column, DatasetKind, NodeId
 from lineage_pipeline.core.model.observations import OBSERVED, Observation, Seen
+from lineage_pipeline.core.model.reachability import reachable
 from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.model.settings import ReadOptions, dbt_cloud_label
 from lineage_pipeline.core.model.sightings import Sightings
@@ -38,5 +39,6 @@ __all__ = [
     "Unparsable",
     "Unread",
     "dbt_cloud_label",
+    "reachable",
     "records",
 ]

@@ -37,6 +37,31 @@
   columns: [bay.dbo.nets.boat -> all_nets.parquet.vessel, bay.dbo.pots.boat -> all_pots.parquet.vessel]
   absent: [Tr0ub4dor9x]
 
+- id: only-values-that-name-something-are-passed-on
+  why: A label for log rows leaves the work with the pipelines. A table's name gets through a variable and a child.
+  files:
+    adf/pipeline/log.json: |
+      {"name": "log", "properties": {"activities": [{"name": "note", "type": "Script", "typeProperties": {"scripts": [
+        {"text": "INSERT INTO runs (label) VALUES ('@{pipeline().parameters.label}'); DELETE FROM locks WHERE label = '@{pipeline().parameters.label}'"}]}}]}}
+    adf/pipeline/clear.json: |
+      {"name": "clear", "properties": {"activities": [{"name": "empty", "type": "Script", "typeProperties": {"scripts": [
+        {"text": "DELETE FROM @{pipeline().parameters['table']} WHERE label = '@{pipeline().parameters.label}'"}]}}]}}
+    adf/pipeline/top.json: |
+      {"name": "top", "properties": {"activities": [
+        {"name": "set", "type": "SetVariable", "typeProperties": {"variableName": "full", "value": "old_@{pipeline().parameters.kind}"}},
+        {"name": "clear", "type": "ExecutePipeline", "dependsOn": [{"activity": "set"}], "typeProperties": {"pipeline": {"referenceName": "clear"},
+          "parameters": {"table": "@variables('full')", "label": "@pipeline().parameters.label"}}},
+        {"name": "log", "type": "ExecutePipeline", "typeProperties": {"pipeline": {"referenceName": "log"},
+          "parameters": {"label": "@pipeline().parameters.label"}}}]}}
+    adf/trigger/nets.json: |
+      {"name": "nets", "properties": {"pipelines": [{"pipelineReference": {"referenceName": "top"}, "parameters": {"kind": "nets", "label": "north"}}]}}
+  reads: []
+  writes: [runs, locks, old_nets]
+  jobs:
+    - adf/pipeline/log.json#note writes runs
+    - adf/pipeline/log.json#note writes locks
+    - adf/trigger/nets.json writes old_nets
+
 - id: notebook-with-a-pipelines-variable
   files:
     pipeline/load.json: |

@@ -287,7 +287,8 @@
         {"name": "[concat(parameters('workspaceName'), '/again')]", "type": "Microsoft.Synapse/workspaces/pipelines",
          "properties": {"activities": [{"name": "self", "type": "ExecutePipeline", "typeProperties": {
            "pipeline": {"referenceName": "again", "type": "PipelineReference"},
-           "parameters": {"name": "@concat(pipeline().parameters.name, 'x')"}}}]}}]}
+           "parameters": {"name": "@concat(pipeline().parameters.name, 'x')"}}},
+           {"name": "pause", "type": "Until", "typeProperties": {"expression": "@equals(pipeline().parameters.name, 'x')"}}]}}]}
   reads: [bay.dbo.nets]
   writes: [bay.dbo.boats]
   columns: [bay.dbo.nets.boat -> bay.dbo.boats.boat]

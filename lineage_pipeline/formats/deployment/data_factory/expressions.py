@@ -18,7 +18,7 @@ Value = Any
 
 _STRING = r"'(?:[^']|'')*'"
 _TOKEN = re.compile(rf"{_STRING}|[\w-]+|[^\s?]")
-_INTERPOLATION = re.compile(rf"@\{{((?:{_STRING}|[^'}}])*)\}}")
+INTERPOLATION = re.compile(rf"@\{{((?:{_STRING}|[^'}}])*)\}}")
 _ESCAPED_QUOTE = re.compile("''")
 _OF_TIME = re.compile(r"formatdatetime|utcnow|add\w+|convert\w*(?:utc|timezone)|get\w+time|startof\w+")
 _DEEPEST = 40
@@ -53,7 +53,7 @@ class Scope:
             return setting
         if setting.startswith("@") and not setting.startswith(("@{", "@@")):
             return self.evaluate(setting.part(1))
-        parts = ((found, self.evaluate(setting.group(found, 1))) for found in _INTERPOLATION.finditer(setting))
+        parts = ((found, self.evaluate(setting.group(found, 1))) for found in INTERPOLATION.finditer(setting))
         return setting.substituted((*found.span(), self.as_text(value, setting.place)) for found, value in parts)
 
     def text(self, setting: object, place: Span) -> Text:

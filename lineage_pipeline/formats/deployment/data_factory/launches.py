@@ -3,11 +3,13 @@
 from lineage_pipeline.formats.deployment.data_factory.copies import place_of
 from lineage_pipeline.formats.deployment.data_factory.expressions import Scope, Value
 from lineage_pipeline.formats.deployment.data_factory.flows.language import evaluate
+from lineage_pipeline.formats.deployment.data_factory.naming import may_change_a_name
 from lineage_pipeline.formats.deployment.data_factory.resources import (
     Resource,
     Run,
     Template,
     fabric_item,
+    pipeline_file,
     properties_of,
     resource_file,
 )
@@ -74,14 +76,10 @@ def run_child(scope: Scope, activity: PlacedMapping) -> None:
 
 
 def run_pipeline(scope: Scope, name: Text, parameters: PlacedMapping) -> None:
-    """In Fabric, its `name` is an id."""
-    named = _named(scope, parameters)
-    if _run_in_template(scope, name.place, Resource("pipeline", name), named):
-        return
-    path = resource_file(scope.recorder, "pipeline", name)
-    if path is None and (folder := fabric_item(scope.recorder, name)):
-        path = f"{folder}/pipeline-content.json"
-    _run_file(scope, name.place, path, name, Parameters(named=named))
+    recorder = scope.recorder
+    named = _named(scope, parameters, [key for key in parameters if may_change_a_name(recorder, name, key)])
+    if not _run_in_template(scope, name.place, Resource("pipeline", name), named):
+        _run_file(scope, name.place, pipeline_file(recorder, name), name, Parameters(named=named))
 
 
 def _run_in_template(scope: Scope, place: Span, resource: Resource, given: dict[str, Text]) -> bool:
@@ -97,9 +95,9 @@ def _run_in_template(scope: Scope, place: Span, resource: Resource, given: dict[
     return True
 
 
-def _named(scope: Scope, parameters: PlacedMapping) -> dict[str, Text]:
+def _named(scope: Scope, parameters: PlacedMapping, only: list[str] | None = None) -> dict[str, Text]:
     """Switches and unknown values alone can name nothing, so they are not worth reading the other job again."""
-    values = {name: scope.value(parameters[name]) for name in parameters}
+    values = {name: scope.value(parameters[name]) for name in (parameters if only is None else only)}
     if not any(_may_name(value, scope) for value in values.values()):
         return {}
     return {name: scope.as_text(value, parameters.place) for name, value in values.items() if value is not None}

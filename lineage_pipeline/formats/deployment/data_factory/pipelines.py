@@ -1,12 +1,12 @@
 """Goes through a pipeline's activities in the order of their dependencies. Each that does work is a job."""
 
-import re
 from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from graphlib import CycleError, TopologicalSorter
 
 from lineage_pipeline.formats.deployment.data_factory import copies, launches
 from lineage_pipeline.formats.deployment.data_factory.expressions import Scope, Unknown, structured
+from lineage_pipeline.formats.deployment.data_factory.naming import MOVES_NO_DATA, may_depend_on_caller
 from lineage_pipeline.formats.deployment.jobs import defined_job
 from lineage_pipeline.sdk.documents import PlacedMapping, entries, section, text_at
 from lineage_pipeline.sdk.model import EdgeKind, GapCode
@@ -22,11 +22,6 @@ _WORK: dict[str, Callable[[Scope, PlacedMapping], None]] = {
     "ExecuteDataFlow": launches.run_data_flow,
 }
 _CONTAINERS = ("ForEach", "Until", "IfCondition", "Switch")
-_MOVES_NO_DATA = frozenset({
-    "Wait", "Fail", "Filter", "Validation", "GetMetadata", "Delete", "WebActivity", "WebHook", "Office365Outlook",
-    "Office365Email", "Teams", "MicrosoftTeams",
-})  # fmt: skip
-_VARYING = re.compile(r"\.parameters\b|\b(?:variables|item)\(", re.IGNORECASE)
 _MOST_ROUNDS = 500
 _MOST_ACTIVITIES = 20_000
 
@@ -61,7 +56,7 @@ class Pipeline:
         self._activities_left -= 1
         if self._activities_left == 0:
             scope.recorder.report(kind.place, GapCode.EVALUATION_LIMIT, "the further rounds of this loop are not read")
-        if kind in _MOVES_NO_DATA or activity.get("state") == "Inactive" or self._activities_left <= 0:
+        if kind in MOVES_NO_DATA or activity.get("state") == "Inactive" or self._activities_left <= 0:
             return before
         if kind in ("SetVariable", "AppendVariable"):
             name = text_at(settings, "variableName")
@@ -71,7 +66,7 @@ class Pipeline:
             ends = [self.run(inner, activities, before) for inner, activities in _bodies(scope, kind, settings)]
             return set[str]().union(*ends) or before
         if self._reading is Reading.FOR_CALLER:
-            if _may_depend_on_caller(activity):
+            if may_depend_on_caller(activity):
                 _do_work(scope, activity)
             return before
         return {self._task(scope, activity, before)}
@@ -84,7 +79,7 @@ class Pipeline:
             for other in sorted(before):
                 if self._is_new(task, other):
                     recorder.relate(name.place, EdgeKind.DEPENDS_ON, other)
-            if self._reading is Reading.WHOLE or not _may_depend_on_caller(activity):
+            if self._reading is Reading.WHOLE or not may_depend_on_caller(activity):
                 _do_work(scope, activity)
         if self._is_new("", task):
             recorder.relate(name.place, EdgeKind.SCHEDULES, task)
@@ -103,13 +98,6 @@ def _do_work(scope: Scope, activity: PlacedMapping) -> None:
         work(scope, activity)
     else:
         scope.recorder.report(kind.place, GapCode.OPERATION_UNSUPPORTED, f"what a {kind} activity does is not followed")
-
-
-def _may_depend_on_caller(setting: object) -> bool:
-    """Any other activity does the same for every caller, and so stays the pipeline's own task."""
-    if isinstance(setting, dict | list):
-        return any(map(_may_depend_on_caller, setting.values() if isinstance(setting, dict) else setting))
-    return isinstance(setting, str) and _VARYING.search(setting) is not None
 
 
 def _needed_by(activity: PlacedMapping) -> list[str]:

@@ -62,6 +62,14 @@ def resource_file(recorder: Recorder, folder: str, name: str) -> str | None:
     return nearest([path for tail in tails for path in recorder.tree.find(tail)], recorder.tree.path) if name else None
 
 
+def pipeline_file(recorder: Recorder, name: str) -> str | None:
+    """In Fabric, its `name` is an id."""
+    if path := resource_file(recorder, "pipeline", name):
+        return path
+    folder = fabric_item(recorder, name)
+    return folder and f"{folder}/pipeline-content.json"
+
+
 def document_at(recorder: Recorder, path: str | None) -> PlacedMapping:
     """Empty for a file that is missing or does not parse."""
     if path is None:
