@@ -1,4 +1,4 @@
-"""Datasets that share rows with no job between them: partitions, inheriting tables, foreign and external tables.
+"""Datasets that share rows with no job between them: partitions, inheriting, foreign and external tables, folders.
 
 Edges name the table that the code names. A reader of one member of a family also gets edges from the others
 whose rows it sees. No edge joins the members themselves, so no path runs from a partition to its sibling.
@@ -20,6 +20,7 @@ FROM_CHILD = "the table that is read shows the rows of this partition or inherit
 TO_CHILD = "a change of a table's rows is also made in the tables that inherit from it"
 THROUGH_FOREIGN_TABLE = "a foreign table stands for this table"
 THROUGH_LOCATION = "an external table stands for this file"
+IN_FOLDER = "the folder or the pattern that is read takes what is written here"
 
 _FILLED_BY_PARENT = (Kinship.PARTITION, Kinship.DETACHED, Kinship.HISTORY)
 STAND_INS = {Kinship.FOREIGN: THROUGH_FOREIGN_TABLE, Kinship.EXTERNAL: THROUGH_LOCATION}
@@ -79,6 +80,8 @@ class Families:
 
         def steps(at: NodeId, way: _Way) -> Iterator[_Step]:
             yield from self._behind(at)
+            if at == node:  # What a file's own readers take besides is not in this folder.
+                yield from (_Step(file.id, _Way.ANY, IN_FOLDER) for file in self.parents(at, Kinship.FOLDER))
             if way is not _Way.DOWN:
                 yield from self._up(at, *_FILLED_BY_PARENT)
             if way is not _Way.UP:
@@ -94,6 +97,9 @@ class Families:
                 for child, parent in self._children.get((at, kinship), ()):
                     back = tuple((theirs, ours) for ours, theirs in parent.renames)
                     yield _Step(child, _Way.ANY, reason, back)
+            if at == node:
+                folders = self._children.get((at, Kinship.FOLDER), ())
+                yield from (_Step(folder, _Way.ANY, IN_FOLDER) for folder, _ in folders)
             if way is not _Way.DOWN:
                 yield from self._up(at, Kinship.PARTITION, Kinship.INHERITS)
             if way is not _Way.UP:

@@ -110,6 +110,7 @@ class Kinship(StrEnum):
     INHERITS = "inherits"  # The parent shows its rows too.
     FOREIGN = "foreign"  # It stands for the parent, a table of another server.
     EXTERNAL = "external"  # It stands for the parent, a file or a folder.
+    FOLDER = "folder"  # It is a folder or a pattern, and a read of it takes the parent, which code writes there.
 
 
 class Parent(Struct, frozen=True, omit_defaults=True):

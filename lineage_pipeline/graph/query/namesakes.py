@@ -13,12 +13,10 @@ from lineage_pipeline.compiler.identity.holes import has_hole, is_hole
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.nodes import Dataset, DatasetKind, NodeId
 from lineage_pipeline.core.model.spellings import NameRule
-from lineage_pipeline.graph.query.folders import folders_with_files
 from lineage_pipeline.graph.store.lookup import Store
 
 _DOT_OUTSIDE_HOLES = re.compile(r"\.(?![^{]*\})")
 _OPEN_PIECE = re.compile(r"\{[^{}]*\}|[*?]|\[[^]]*\]")
-_ANY_FILE = "SELECT 1 FROM datasets WHERE kind = 'file' AND node IN (SELECT value FROM json_each(?)) LIMIT 1"
 _WITH_THAT_END = """
     SELECT namespace, name, instr(record, ?3), EXISTS (SELECT 1 FROM edges WHERE node = nodes.id AND edges.kind = ?2)
     FROM nodes JOIN datasets ON datasets.node = nodes.id
@@ -48,19 +46,11 @@ def namesakes(store: Store, datasets: Collection[NodeId], kind: EdgeKind) -> Ite
             for other, theirs in others
             if _parts_agree(ours, theirs) and _may_share_a_server(node, other)
         ]
-    if store.values(_ANY_FILE, store.numbers(datasets)):
-        pairs += (pair for pair in _through_folders(store, kind) if pair[0] in datasets and pair[1] not in datasets)
     return iter(sorted(pairs))
-
-
-def _through_folders(store: Store, kind: EdgeKind) -> Iterator[tuple[NodeId, NodeId]]:
-    """Upstream, an answer goes on from a folder to its files. Downstream, it goes on from a file to its folders."""
-    return ((folder, file) if kind is EdgeKind.WRITES else (file, folder) for folder, file in folders_with_files(store))
 
 
 def all_namesakes(store: Store, datasets: Iterable[NodeId], kind: EdgeKind) -> Iterator[tuple[NodeId, NodeId]]:
     """What `namesakes` gives for each of the graph's `datasets` alone."""
-    yield from _through_folders(store, kind)
     by_base = defaultdict(list)
     for node in datasets:
         by_base[_parts(node)[-1]].append(node)

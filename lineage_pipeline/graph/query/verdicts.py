@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lineage_pipeline.core.model.confidence import Basis, Confidence
 from lineage_pipeline.core.model.edges import ColumnEdge, Edge, EdgeKind, Position, Role
-from lineage_pipeline.core.model.families import FROM_CHILD, THROUGH_LOCATION
+from lineage_pipeline.core.model.families import FROM_CHILD, IN_FOLDER, THROUGH_LOCATION
 from lineage_pipeline.core.model.fields import FieldUse, below
 from lineage_pipeline.core.model.nodes import DatasetKind, Evidence, Job, NodeId
 from lineage_pipeline.core.model.references import Reference, ReferenceRole
@@ -17,7 +17,7 @@ EFFECTS = ("fails", "passes", "changes")
 FIELDS_UNKNOWN = Basis(Confidence.INFERRED, "the dashboard uses this table, and which columns is not known")
 # One error ends the whole of these, while the statements of a script may have nothing to do with each other.
 _ROUTINES = ("procedure", "function", "trigger")
-_SHOWN_ELSEWHERE = {FROM_CHILD, THROUGH_LOCATION}
+_SHOWN_ELSEWHERE = {FROM_CHILD, IN_FOLDER, THROUGH_LOCATION}
 
 
 class Verdict(NamedTuple):

@@ -59,22 +59,6 @@ def test_the_nearest_come_first_and_the_rest_are_few(tmp_path):
     assert (len(answer["gaps"]), answer["gaps_near"], answer["gaps_elsewhere"]) == (7, 1, 31)
 
 
-@pytest.mark.parametrize(
-    ("read", "may_hold_it"),
-    [("day", True), ("day/*", True), ("d*/sums.csv", True), ("day/*.json", False), ("days", False)],
-)
-def test_a_file_in_a_folder_that_is_read(tmp_path, read, may_hold_it):
-    files = {
-        "put.py": "import pandas\npandas.read_csv('in.csv', usecols=['n']).to_csv('s3://lake/day/sums.csv')",
-        "get.py": f"import pandas\npandas.read_csv('s3://lake/{read}', usecols=['n']).to_csv('out.csv')",
-    }
-    with lineage_pipeline.analyze(write_tree(tmp_path, files)).queries() as queries:
-        up, down = queries.upstream("out.csv.n"), queries.impact("in.csv.n", "values")
-    assert [other["name"] for other in up["namesakes"]] == (["day/sums.csv"] if may_hold_it else [])
-    assert [other["name"] for other in down["namesakes"]] == ([read] if may_hold_it else [])
-    assert up["complete"] == down["complete"] == (not may_hold_it)
-
-
 def test_a_summary_counts_all_pages(shop):
     summary = {"dashboards": [], "owners": [], "datasets": 5, "columns": 5, "jobs": 5, "whole": True}
     assert shop.downstream("signups.id", limit=1)["summary"] == summary

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from lineage_pipeline.core.model.edges import Edge, EdgeKind, Position, Role
 from lineage_pipeline.core.model.families import STAND_INS
-from lineage_pipeline.core.model.nodes import Dataset, DatasetKind
+from lineage_pipeline.core.model.nodes import Dataset, DatasetKind, Kinship
 from lineage_pipeline.core.model.reachability import reachable
 from lineage_pipeline.graph.query.untraced import TRACE_EVERY_COLUMN
 from lineage_pipeline.graph.store.lookup import Store
@@ -43,7 +43,7 @@ class Needs:
         self.parts = {
             number
             for number, dataset in self.datasets.items()
-            if any(parent.kinship not in STAND_INS for parent in dataset.parents)
+            if any(parent.kinship not in (*STAND_INS, Kinship.FOLDER) for parent in dataset.parents)
         }
         # Each key is made once, as there are several edges for each.
         self._keys = defaultdict[int, dict[str, Key]](dict)

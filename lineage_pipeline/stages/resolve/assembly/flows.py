@@ -1,4 +1,4 @@
-"""The units' own edges, carried on through stars, views, partitions and generated columns."""
+"""The units' own edges, carried on through stars, views, partitions, folders and generated columns."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -15,6 +15,7 @@ from lineage_pipeline.core.model.gaps import Gap
 from lineage_pipeline.core.model.nodes import Dataset, DatasetKind, NodeId
 from lineage_pipeline.core.model.references import Reference
 from lineage_pipeline.stages.resolve.assembly.column_patterns import edges_by_pattern
+from lineage_pipeline.stages.resolve.assembly.folders import files_taken
 from lineage_pipeline.stages.resolve.assembly.generated import generated_edges
 from lineage_pipeline.stages.resolve.assembly.open_stars import edges_through, references_of
 from lineage_pipeline.stages.resolve.assembly.parents import with_parents
@@ -45,14 +46,14 @@ def flows_of(region: Region, units: Sequence[Linked], between_jobs: Iterable[Edg
     files = {*region.files_elsewhere, *(node for unit in units for node in unit.files)}
     datasets = _datasets(tables, _used(edges, column_edges).union(region.used_elsewhere), files)
     datasets.update((place.id, place) for unit in units for place in unit.places if place.id not in tables)
-    stars = (star for unit in units for star in unit.open_stars)
-    starred = edges_through(stars, column_edges, datasets)
+    stars, in_folders = [star for unit in units for star in unit.open_stars], files_taken(datasets, edges)
+    starred = edges_through(stars, column_edges, datasets, in_folders)
     column_edges.update(dict.fromkeys(starred))
     column_edges.update(dict.fromkeys(edges_by_pattern(column_edges)))
     below_views, columns_below_views = through_views(datasets, edges, column_edges, units)
     edges = _merged([*edges, *below_views]) if below_views else edges
     column_edges.update(dict.fromkeys(columns_below_views))
-    children, unknown_parents = with_parents(datasets, tables)
+    children, unknown_parents = with_parents(datasets, tables, in_folders)
     if children:
         datasets |= children
         shared = SharedRows(datasets, edges, units)

@@ -17,6 +17,7 @@ from lineage_pipeline.compiler.resolver.linked import Linked
 from lineage_pipeline.core.model.edges import JOB_EDGES
 from lineage_pipeline.core.model.nodes import NodeId
 from lineage_pipeline.stages.resolve.assembly.column_patterns import edges_into_patterns
+from lineage_pipeline.stages.resolve.assembly.folders import folders_read, folders_written
 from lineage_pipeline.stages.resolve.assembly.parents import is_wildcard, start_of_pattern, starting_with
 from lineage_pipeline.stages.resolve.assembly.records.mismatches import is_record_file
 from lineage_pipeline.stages.resolve.linking.folding import Folded
@@ -61,7 +62,10 @@ def footprint_of_file(file: IndexedFile, index: Index, units: Iterable[tuple[Ent
             ties.add(NodeId(entry.series[0], f"{entry.series[1]}/ migrations"))
         if unit.failure:  # The scripts that it includes were not read either.
             ties.update(NodeId(script.source, script.file.path) for script in index.run_by(entry))
-        files.update(linked.files)
+        if linked.files:
+            files.update(linked.files)
+            touches.update(folders_written(linked.edges, linked.files))
+            ties.update(folders_read(linked.edges, linked.files))
         links_jobs |= bool(linked.job_links)
         if linked.job_links or linked.temporary_tables or any(edge.kind in JOB_EDGES for edge in linked.edges):
             touches.add(CALLS)

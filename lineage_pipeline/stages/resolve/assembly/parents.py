@@ -1,4 +1,4 @@
-"""Works out each table's parents (for partitions, inheritance and foreign tables) from all its definitions."""
+"""Works out each table's parents (for partitions, inheritance, foreign tables and folders) from all its definitions."""
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
@@ -17,12 +17,14 @@ from lineage_pipeline.stages.resolve.linking.folding import Folded
 
 
 def with_parents(
-    datasets: Mapping[NodeId, Dataset], tables: Mapping[NodeId, Folded]
+    datasets: Mapping[NodeId, Dataset], tables: Mapping[NodeId, Folded], files_taken: Mapping[NodeId, list[NodeId]]
 ) -> tuple[dict[NodeId, Dataset], list[Gap]]:
     """The datasets that have parents, and the gaps of those that may have one."""
     parents: defaultdict[NodeId, list[Parent]] = defaultdict(list)
     for node, parent in (*_declared(datasets, tables), *_locations(datasets), *_shards(datasets)):
         parents[node].append(parent)
+    for folder, files in files_taken.items():
+        parents[folder] += (Parent(file, Kinship.FOLDER) for file in files)
     gaps = []
     for node, imports in _imports(datasets, tables):
         remotes = [_same_table(node, created) for created in imports]

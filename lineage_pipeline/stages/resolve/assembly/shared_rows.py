@@ -9,17 +9,29 @@ from msgspec.structs import replace
 from lineage_pipeline.compiler.resolver.linked import InPlace, Linked, OnlyRead
 from lineage_pipeline.core.model.confidence import Basis
 from lineage_pipeline.core.model.edges import ColumnEdge, Edge, EdgeKind
-from lineage_pipeline.core.model.families import FROM_CHILD, THROUGH_LOCATION, TO_CHILD, Families, Relative, shared
+from lineage_pipeline.core.model.families import (
+    FROM_CHILD,
+    IN_FOLDER,
+    THROUGH_LOCATION,
+    TO_CHILD,
+    Families,
+    Relative,
+    shared,
+)
 from lineage_pipeline.core.model.nodes import Dataset, Kinship, NodeId
+from lineage_pipeline.stages.resolve.assembly.folders import columns_of_files
 
 
 class SharedRows:
     """Gives the edges to add. A table may have thousands of partitions, so only those with rows of their own count."""
 
-    def __init__(self, datasets: Mapping[NodeId, Dataset], edges: Iterable[Edge], units: Sequence[Linked]) -> None:
+    def __init__(self, datasets: Mapping[NodeId, Dataset], edges: Sequence[Edge], units: Sequence[Linked]) -> None:
         self._datasets = datasets
         self._families = Families.of(datasets.values())
         self._written = {edge.node for edge in edges if edge.kind is EdgeKind.WRITES}
+        members = self._families.members
+        self._in_folders = {file.id for node in members for file in self._families.parents(node, Kinship.FOLDER)}
+        self._feeds = {(edge.job, edge.node): edge.feeds for edge in edges if edge.feeds and edge.node in members}
         self._only_reads = {read for unit in units for read in unit.only_reads}
         self._in_place = {change for unit in units for change in unit.in_place}
         self._changed_from: defaultdict[tuple[NodeId, NodeId], set[NodeId | None]] = defaultdict(set)
@@ -48,16 +60,20 @@ class SharedRows:
                         if target and target.reason == FROM_CHILD:
                             yield Edge(edge.job, EdgeKind.WRITES, target.node, basis, edge.evidence)
 
-    def column_edges(self, stated: Iterable[ColumnEdge]) -> Iterator[ColumnEdge]:
-        members = self._families.members
+    def column_edges(self, stated: Collection[ColumnEdge]) -> Iterator[ColumnEdge]:
+        members, in_files = self._families.members, columns_of_files(self._datasets, stated, self._in_folders)
         for edge in stated:
             if edge.src not in members and edge.dst not in members:
                 continue
             in_place = edge.dst is not None and InPlace(edge.job, edge.src, edge.dst, edge.dst_column) in self._in_place
             for source, target in self._pairs(edge.job, edge.src, edge.dst, in_place=in_place):
-                src, src_column = (source.node, source.column(edge.src_column)) if source else (None, "")
+                src, src_column = (source.node, self._column_in(source, edge, in_files)) if source else (None, "")
                 dst, dst_column = (target.node, target.column(edge.dst_column)) if target else (None, edge.dst_column)
-                if self._has_column(source, src_column) and self._has_column(target, dst_column):
+                if (
+                    src_column is not None
+                    and self._has_column(source, src_column)
+                    and self._has_column(target, dst_column)
+                ):
                     basis = _basis(_basis(edge.basis, target), source)
                     yield replace(edge, src=src, src_column=src_column, dst=dst, dst_column=dst_column, basis=basis)
 
@@ -67,7 +83,7 @@ class SharedRows:
         """The further sources and targets of a flow from `src` to `dst`."""
         stated = (Relative(src) if src else None, Relative(dst) if dst else None)
         only = src is not None and not self._only_reads.isdisjoint((OnlyRead(job, src, dst), OnlyRead(job, src, None)))
-        sources = self._sources(src, only) if src else []
+        sources = [other for other in self._sources(src, only) if not self._is_output(job, src, other)] if src else []
         if in_place and src == dst:
             # Each row stays where it is. Those that a partition got from its parent become the partition's own.
             for other in sources:
@@ -79,6 +95,20 @@ class SharedRows:
             is_one_dataset = source and target and source.node == target.node
             if (source, target) != stated and not is_one_dataset:
                 yield source, target
+
+    def _is_output(self, job: NodeId, folder: NodeId, source: Relative) -> bool:
+        """A job that makes `day/all.csv` out of `day/*.csv` is not taken to read its own result."""
+        return source.reason == IN_FOLDER and source.node in self._feeds.get((job, folder), ())
+
+    def _column_in(self, source: Relative, edge: ColumnEdge, in_files: Mapping[NodeId, set[str]]) -> str | None:
+        """The edge's column as the source spells it. None if a folder has it from its other files only."""
+        name = edge.src_column
+        if source.reason != IN_FOLDER or not name:
+            return source.column(name)
+        known = in_files[source.node]
+        if name in known or (edge.named and not known):
+            return name
+        return min((other for other in known if other.lower() == name.lower()), default=None)
 
     def _targets(self, job: NodeId, table: NodeId, *, in_place: bool) -> list[Relative]:
         reaches_children = in_place and OnlyRead(job, table, None) not in self._only_reads
