@@ -45,7 +45,7 @@ _STARTS_AS_SQL = re.compile(
 )
 _BIND = re.compile(
     r"'(?:[^'\n]++|'')*+'|(?P<before>\b(?:values|in)\s*|\b(?:from|join|into|update|table|truncate)\s+|\.)?"
-    r"(?P<bind>%(?:\((?P<name>\w+)\))?s\b|#\{(?P<mybatis>\w*)[^{}]*\}|"
+    r"(?P<bind>%(?:\((?P<name>\w+)\)[sdf]|s)\b|#\{(?P<mybatis>\w*)[^{}]*\}|"
     r"(?<![\w\]] )(?<![\w\]])\?(?![|&])\d*|\?(?=\s*(?:[,);]|$)))",
     re.IGNORECASE,
 )
@@ -167,9 +167,12 @@ class SqlRunner:
         steps = sql.script(code, variables, templates.load, basis)
         recorder.add(place, _drained(sql))
         recorder.moves += any(isinstance(step, UseStatement) for step in steps)
+        quoted = {span.spelling.file for _, span in text.runs} - {recorder.tree.path}
+        for path in () if recorder.muted else filter(names_sql_file, quoted):
+            recorder.builder.absorb(path)
         if names_sql_file(file) and file != recorder.tree.path and not recorder.muted:
             recorder.builder.note_rendering(file, text, variables)
-            for path in (file, *templates.loaded):
+            for path in templates.loaded:
                 recorder.builder.absorb(path)
         self.bind(binds)
         rows = None

@@ -82,8 +82,14 @@ def code_file(recorder: Recorder, written: str, near: Span, folders: Iterable[st
         if fitting := recorder.tree.find("/".join(parts[start:])):
             if len(parts) - start == 1:  # Projects often have files of one name.
                 fitting = _in_same_project(recorder.tree, fitting, near.file)
-            return nearest(fitting, near.file)
+            return nearest(_in_own_folders(recorder, fitting), near.file)
     return None
+
+
+def _in_own_folders(recorder: Recorder, paths: tuple[str, ...]) -> tuple[str, ...]:
+    """Of several `main.py`, a task means the one in a folder that it names."""
+    folders = [f"/{folder.rpartition(ROOT)[2].strip('./')}/" for folder in recorder.job.folders]
+    return tuple(path for path in paths if any(folder in f"/{path}" for folder in folders)) or paths
 
 
 def exact_file(recorder: Recorder, written: str, near: Span, folders: Iterable[str] = ()) -> str | None:

@@ -181,7 +181,7 @@ def _unknown_call(callee: Unknown, call: Call) -> Value:
     )
     if result.sink and (frames := frames_in(call.values) + call.recorder.frames_in_text(*call.values)):
         call.transfers.pour(result.sink, frames, THROUGH_VALUES)
-    if callee.name in _CARRIERS or (callee.name == "__getitem__" and call.get(0) == "Body"):
+    if callee.name in _CARRIERS or (callee.name in ("__getitem__", "get") and call.get(0) == "Body"):
         result.is_exact = len(result.frames) == 1 and any(
             getattr(value, "is_exact", False) for value in (callee, *call.values)
         )

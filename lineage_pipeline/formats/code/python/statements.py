@@ -91,7 +91,9 @@ class Statements:
                 if (known := truth(test := self._value(node.test, scope))) is not None:
                     return self.run(node.body if known else node.orelse, scope)
                 arms = partial(self._run_as_tested, node, scope, at), partial(self._run_arm, node.orelse, scope)
-                return self._machine.branches(zip(arms, self._machine.outcomes(test), strict=True), at)
+                goes_on = self._machine.branches(zip(arms, self._machine.outcomes(test), strict=True), at)
+                self._assume_allowed(node, scope, at)
+                return goes_on
             case ast.Match():
                 return self._match(node, scope, at)
             case ast.For() | ast.AsyncFor() | ast.While():
@@ -137,13 +139,20 @@ class Statements:
         finally:
             scope.variables[name] = unknown
 
+    def _assume_allowed(self, guard: ast.If, scope: Scope, at: Call) -> None:
+        """After `if table not in TABLES: raise ...`, an unknown `table` is one of them."""
+        match guard.test:
+            case ast.Compare(ast.Name() | ast.Attribute(ast.Name()) as tested, [ast.NotIn()], [allowed]):
+                is_guard = not guard.orelse and _stops(guard.body[-1]) and _is_open(self._value(tested, scope))
+                if is_guard and (known := any_choice(self._value(allowed, scope), at)) is not None:
+                    self.expressions.assign(tested, known, scope)
+
     def _equal_by(self, test: ast.expr, scope: Scope, at: Call) -> tuple[str, Value]:
         match test:
             case ast.Compare(ast.Name(name), [ast.Eq() | ast.In() as operator], [other]):
                 value = scope.variables.get(name)
                 members = [other] if isinstance(operator, ast.Eq) else getattr(other, "elts", [])
-                is_open = type(value) is Unknown and not value.frames
-                if is_open and all(isinstance(member, ast.Constant) and member.value for member in members):
+                if _is_open(value) and all(isinstance(member, ast.Constant) and member.value for member in members):
                     return name, any_choice([self._value(member, scope) for member in members], at)
         return "", None
 
@@ -354,6 +363,20 @@ class Statements:
             return dotted(top)
         folder = "/".join(found.folder.split("/")[: -len(inner)])
         return self._modules.at(folder, top) or Module(top, folder, None, self._modules)
+
+
+def _is_open(value: Value) -> bool:
+    return type(value) is Unknown and not value.frames
+
+
+def _stops(statement: ast.stmt) -> bool:
+    """Whether it ends the program with an error."""
+    match statement:
+        case ast.Expr(ast.Call(ast.Name("exit") | ast.Attribute(attr="exit"))) | ast.Raise():
+            return True
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name("parser"), "error"))):
+            return True
+    return False
 
 
 def _is_constant_list(node: ast.Assign) -> bool:

@@ -172,7 +172,8 @@ def method(text: Text, name: str, call: Call) -> Value:
         case "join" if hasattr(words := call.get(0), "joined_by"):
             return words.joined_by(text, call)
         case "join":
-            parts = [call.as_text(item).at(call.place) for item in call.machine.some_elements(call.get(0), call)]
+            items = map(call.as_text, call.machine.some_elements(call.get(0), call))
+            parts = [item if _is_of_sql_file(item) else item.at(call.place) for item in items]
             pieces = [piece for part in parts for piece in (text, part)][1:]
             return joined(pieces or [Text("", call.place)], CONSTANT_ELSEWHERE)
         case "concat":
@@ -237,6 +238,10 @@ def with_percent(text: Text, given: Value, call: Call) -> Text:
 
 def _piece(value: Value, label: str, call: Call) -> Text:
     return call.recorder.hole(label, call.place) if value is MISSING else call.as_text(options_of(value)[0], label)
+
+
+def _is_of_sql_file(text: Text) -> bool:
+    return names_sql_file(text.place.file)
 
 
 def _is_spelled_out(values: Sequence[Value], call: Call) -> bool:

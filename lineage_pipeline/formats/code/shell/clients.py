@@ -273,32 +273,6 @@ def run_bcp(command: Invocation) -> Stream:
     return Stream()
 
 
-def run_pg_dump(command: Invocation) -> Stream:
-    options = command.options("-t --table -h -p -U -d --dbname -f --file -F -n")
-    connection = connection_of(CLIENTS["psql"], options, command)
-    return _dump(command, options.all("-t --table"), connection, options.get("-f --file"))
-
-
-def run_mysqldump(command: Invocation) -> Stream:
-    options = options_of(_MYSQL, command, "-w --where -r --result-file")
-    if options.has("-d --no-data"):
-        return Stream()
-    names = [] if options.has("-B --databases") else options.plain[1:]
-    return _dump(command, names, connection_of(_MYSQL, options, command), options.get("-r --result-file"))
-
-
-def _dump(command: Invocation, names: list[Text], connection: Connection, path: Text | None) -> Stream:
-    tables = [command.transfers.table(name, connection=connection) for name in names]
-    for table in tables:  # Its rows may go nowhere that is followed.
-        command.transfers.mention(table, [])
-    frames = tuple(map(command.transfers.frame, tables))
-    if not frames:
-        command.recorder.report(command.place, GapCode.NAME_UNKNOWN, f"which tables {command.name} reads is not known")
-    if path and frames:
-        command.store(Stream(frames=frames), command.file(path))
-    return Stream(frames=frames)
-
-
 def run_upkeep(command: Invocation) -> Stream:
     """`vacuumdb -t 'orders(amount)'` and its kin move no data, so their tables are only references."""
     options = command.options("-t --table -h --host -p --port -U --username -d --dbname -j --jobs -n --schema")

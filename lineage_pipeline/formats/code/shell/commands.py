@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from lineage_pipeline.formats.code.shell import clients, copies, geodata, launchers, loaders
+from lineage_pipeline.formats.code.shell import clients, copies, dumps, geodata, launchers, loaders
 from lineage_pipeline.formats.code.shell.invocation import Command, Invocation, Stream, concatenated
 from lineage_pipeline.formats.code.shell.listings import CODE_FILE, numbers
 from lineage_pipeline.formats.code.shell.text_tools import filtered
@@ -46,9 +46,6 @@ _FILTERS = {
     "qsv",
 }
 _UNREAD = {
-    "pg_restore",
-    "mongoimport",
-    "mongoexport",
     "isql",
     "db2",
     "pgloader",
@@ -243,11 +240,11 @@ def _snow(command: Invocation) -> Stream:
 _COMMANDS: dict[str, Command] = {
     **launchers.COMMANDS,
     **copies.COMMANDS,
+    **dumps.COMMANDS,
     **geodata.COMMANDS,
     **loaders.COMMANDS,
     **dict.fromkeys(("ls", "find"), _list_files),
     "seq": _seq,
-    "mysqldump": clients.run_mysqldump,
     **dict.fromkeys(("zcat", "gzip", "gunzip", "bzip2"), _compressor),
     "echo": _echo,
     "printf": _printf,
@@ -258,6 +255,5 @@ _COMMANDS: dict[str, Command] = {
     "snow": _snow,
     "bq": clients.run_bq,
     "bcp": clients.run_bcp,
-    "pg_dump": clients.run_pg_dump,
     **dict.fromkeys(("vacuumdb", "reindexdb", "clusterdb", "pg_repack"), clients.run_upkeep),
 }

@@ -123,10 +123,10 @@ class _Script:
                 return self.run(last, stdin, is_captured)
             case "variable_assignment":
                 self._assign(node)
-            case "declaration_command" if _EXPORTS.match(text_of(node)):
-                self._in_order(node, stdin, is_captured)
-                names = (text_of(child).partition("=")[0] for child in code_children(node))
-                shell.exported |= dict.fromkeys(name for name in names if name.isidentifier())
+            case "declaration_command":
+                names = [name for part in code_children(node) for name in self._declare(part)]
+                if _EXPORTS.match(text_of(node)):
+                    shell.exported |= dict.fromkeys(names)
             case "while_statement" if "#" in shell.variables and self._read_arguments(node):
                 pass
             case "while_statement" if stdin.text and (rounds := self._lines_read(node, stdin.text)):
@@ -267,6 +267,22 @@ class _Script:
             earlier = self._shell.variables.get(name, [])
             is_list = value is None or value.type == "array"
             words = [*earlier, *words] if is_list else [joined([*earlier, *words])]
+        self._set(name, words)
+
+    def _declare(self, part: Node) -> Iterator[str]:
+        """Gives the names that it declares. In `local "$@"`, each argument is an assignment."""
+        if part.type in ("variable_assignment", "variable_name"):
+            self.run(part)
+            yield text_of(part).partition("=")[0]
+            return
+        for word in self._words.split(part):
+            name, equals, _ = word.partition("=")
+            if name.isidentifier() and not self._recorder.holes.occurs_in(name):
+                if equals:
+                    self._set(name, [word.part(len(name) + 1)])
+                yield name
+
+    def _set(self, name: str, words: list[Text]) -> None:
         is_unknown = classify(name) is Naming.SECRET or (len(words) == 1 and self._says_nothing(words[0]))
         self._shell.variables[name] = [] if is_unknown else words
         if self._shell.exports_all:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from lineage_pipeline.formats.code.python.airflow.context import TaskVariables, set_params
+from lineage_pipeline.formats.code.python.airflow.fields import rendered
 from lineage_pipeline.formats.code.python.libraries.settings import template_variables
 from lineage_pipeline.formats.code.python.values import (
     MISSING,
@@ -23,6 +25,8 @@ from lineage_pipeline.sdk.datasets.transfers import End
 from lineage_pipeline.sdk.model import EdgeKind
 from lineage_pipeline.sdk.recording.recorder import RecordedJob
 from lineage_pipeline.sdk.text import Text
+
+_NAMES_A_FOLDER = re.compile(r"(?:dir|directory|folder|path|cwd|root)$")
 
 
 @dataclass
@@ -201,15 +205,22 @@ class Task(Ordered):
                 job.variables["dag.dag_id"] = self.dag.name
                 set_params(of_dag.get(None, "params"), given.get(None, "params"), options)
             for owner in (of_dag, given):
-                job.variables |= template_variables(owner.get(None, "params"), options, "params.")
+                job.variables |= template_variables(rendered(owner.get(None, "params"), options), options, "params.")
                 job.variables |= template_variables(owner.get(None, "user_defined_macros"), options)
                 job.folders += [
                     options.as_text(folder) for folder in flattened([owner.get(None, "template_searchpath")])
                 ]
+            job.folders += _working_folders(given)
             inlets = [options.transfers.read(end) for end in assets_in(options.get(None, "inlets"), options)]
             self._result = work(given)
             for end in assets_in(options.get(None, "outlets"), options):
                 options.transfers.pour(end, inlets)
+
+
+def _working_folders(options: Call) -> list[Text]:
+    """A project's own operator often takes the folder of its program apart from the command."""
+    named = (value for key, value in options.kwargs.items() if _NAMES_A_FOLDER.search(key))
+    return [folder for folder in named if isinstance(folder, Text)]
 
 
 @dataclass(eq=False)

@@ -256,7 +256,14 @@ _ROWS = (
             "pandas_tools",
         ),
     ),
-    ("insert_rows", Transfer(DataEndpoint("1 rows"), TableEndpoint("0 table"), rf"^(?!.*sheet)(?:{_HOOK}|.*table=)")),
+    (
+        "insert_rows",
+        Transfer(
+            DataEndpoint("1 rows"),
+            TableEndpoint("0 table", columns="2 target_fields"),
+            rf"^(?!.*sheet)(?:{_HOOK}|.*table=)",
+        ),
+    ),
     ("insert_df", Transfer(DataEndpoint("1 df"), TableEndpoint("database,0 table", "clickhouse"))),
     ("bulk_load", Transfer(FileEndpoint("1 tmp_file"), TableEndpoint("0 table"), rf"{_HOOK}|tmp_file=")),
     ("bulk_dump", Transfer(TableEndpoint("0 table"), FileEndpoint("1 tmp_file"), rf"{_HOOK}|tmp_file=")),

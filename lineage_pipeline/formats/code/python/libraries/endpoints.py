@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 
 from lineage_pipeline.formats.code.python.connections import connection_id, connection_of
-from lineage_pipeline.formats.code.python.frames.storage import buffer_of, holds_data, send
+from lineage_pipeline.formats.code.python.frames.storage import buffer_of, exact_frame, holds_data, send
 from lineage_pipeline.formats.code.python.libraries.bucket_listings import listed_key
 from lineage_pipeline.formats.code.python.libraries.databases import table_reference
 from lineage_pipeline.formats.code.python.values import Call, Unknown, Value, flattened, listed, strings
@@ -310,6 +310,8 @@ class Transfer:
                     buffer.frames, buffer.is_exact = (call.transfers.read(source),), True
             elif isinstance(source, End):
                 call.transfers.copy(source, target)
+            elif (rows := exact_frame(source)) and (columns := _listed_columns(self.target, call)):
+                call.transfers.write(target, rows, columns=columns)
             else:
                 send(source, target, call)
         frames = [] if targets else [call.transfers.read(source) for source in sources if isinstance(source, End)]
@@ -320,7 +322,11 @@ def _is_no_data(end: End) -> bool:
     return end.connection is None and "://default/" not in end.key and _NO_DATA.search(end.key) is not None
 
 
+def _listed_columns(endpoint: Endpoint | None, call: Call) -> list[Text]:
+    return strings(argument(call, endpoint.columns)) if isinstance(endpoint, TableEndpoint) else []
+
+
 def _mention_listed(endpoint: Endpoint | None, tables: list[End | Value], role: ReferenceRole, call: Call) -> None:
-    if isinstance(endpoint, TableEndpoint) and (columns := strings(argument(call, endpoint.columns))):
+    if columns := _listed_columns(endpoint, call):
         for table in tables:
             call.transfers.mention(table, columns, role, names_table=False)
