@@ -7,6 +7,7 @@ from lineage_pipeline.compiler.identity.holes import is_hole
 from lineage_pipeline.compiler.identity.tables import TableKey
 
 _ANY_ENGINE = engine_named(GENERIC)
+_USUAL_DEFAULTS = ("public", "dbo")
 
 
 def combined(one: TableKey, other: TableKey, *, any_owner: bool = False) -> TableKey | None:
@@ -96,4 +97,5 @@ def _schema(engine: Engine, one: str, other: str, any_owner: bool) -> str | None
         return None
     schema = one or other
     is_owner = any_owner and engine.has_owners and "{" not in schema
-    return schema if is_owner or schema == engine.default_schema else None
+    is_default = schema in (_USUAL_DEFAULTS if engine is _ANY_ENGINE else (engine.default_schema,))
+    return schema if is_owner or is_default else None

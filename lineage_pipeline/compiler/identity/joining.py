@@ -11,7 +11,9 @@ from msgspec.structs import replace
 
 from lineage_pipeline.compiler.identity.engines import sql_engine_of
 from lineage_pipeline.compiler.identity.fuller import all_combined, combined, says_no_more
+from lineage_pipeline.compiler.identity.holes import has_hole, is_hole
 from lineage_pipeline.compiler.identity.namesakes import Declaration, Namesakes
+from lineage_pipeline.compiler.identity.schemas import differs_only_in_schema, is_telling, meant_by_label
 from lineage_pipeline.compiler.identity.tables import TableKey
 from lineage_pipeline.compiler.identity.written import MOST_RIVALS, Identity, Project
 from lineage_pipeline.core.model.spellings import NameRule
@@ -42,6 +44,8 @@ class Joining:
         return theirs[0] if len(tables) == 1 else Identity(key, None, tuple(tables[:MOST_RIVALS]))
 
     def _decide(self, key: TableKey, project: Project) -> Identity:
+        if found := self._in_another_schema(key, project):
+            return found
         if not (fuller := self._fuller_names(key, project)):
             return self._as_deployed(key, project) or Identity(key)
         if table := self._one_table(key, fuller):
@@ -50,6 +54,47 @@ class Joining:
             if table := self._one_table(key, nearest):
                 return Identity(table, NameRule.OWN_PROJECT)
         return self._undecided(key, fuller)
+
+    def _in_another_schema(self, key: TableKey, project: Project) -> Identity | None:
+        if is_hole(key.schema):
+            return self._with_hole_filled(key, project)
+        return self._outside_the_routine(key, project) if key.schema and key in self._names.only_assumed else None
+
+    def _with_hole_filled(self, key: TableKey, project: Project) -> Identity | None:
+        """A table that is copied from one unknown schema to another is not the same table in both."""
+        names = self._names
+        if any(is_hole(other.schema) for other in names.copied.get((project.source, key), ())):
+            return None
+        named = (other for other in self._in_other_schemas(key, project) if other in names.with_stated_schema)
+        meant = meant_by_label(key, [other for other in named if not has_hole(other.schema)])
+        tables = {self._as_its_declarers(other, project).key for other in meant}
+        if len(tables) != 1 or any(self._is_copy(key, project, other) for other in meant):
+            return None
+        return Identity(tables.pop(), NameRule.ONE_SCHEMA)
+
+    def _outside_the_routine(self, key: TableKey, project: Project) -> Identity | None:
+        """The routine's schema may lack it. It is where DDL puts it, or where code with no schema finds it."""
+        names, bare = self._names, replace(key, schema="")
+        if bare in names.declarations or bare in names.synonyms:
+            return None  # The search goes on to that.
+        others = [other for other in self._in_other_schemas(key, project) if not self._is_copy(key, project, other)]
+        tables = sorted({self._as_its_declarers(other, project).key for other in others if other in names.declarations})
+        if len(tables) > 1:
+            return Identity(key, None, tuple(tables[:MOST_RIVALS]))
+        if tables:
+            return Identity(tables[0], NameRule.DECLARED_ELSEWHERE)
+        if bare in names.with_stated_schema and not names.copied.get((project.source, key)):
+            return Identity(self._decided(bare, project).key, NameRule.NOT_ITS_OWN)
+        return None
+
+    def _in_other_schemas(self, key: TableKey, project: Project) -> list[TableKey]:
+        """The namesakes that its own source has on what may be the same database."""
+        return [
+            other
+            for other in self._names.near(replace(key, schema=""))
+            if differs_only_in_schema(key, other)
+            if any(writer.source == project.source for writer in self._names.projects[other])
+        ]
 
     def _as_deployed(self, key: TableKey, project: Project) -> Identity | None:
         """`Shop.Database.sqlproj` may be deployed as `shop`. A name that its own code spells is another database's."""
@@ -85,11 +130,13 @@ class Joining:
     def _combined(self, key: TableKey, other: TableKey) -> TableKey | None:
         """That two names end alike is no evidence, so an owner is only taken where one of them is declared.
 
-        MySQL's owners are its databases, which any name may lack.
+        A telling name is evidence too. MySQL's owners are its databases, which any name may lack.
         """
-        declared, engine = self._names.declarations, sql_engine_of(other.namespace)
-        is_likely = key in declared or (engine is not None and engine.two_levels)
-        return combined(key, other, any_owner=other in declared or (is_likely and other in self._names.used))
+        names, engine = self._names, sql_engine_of(other.namespace)
+        is_likely = key in names.declarations or (engine is not None and engine.two_levels)
+        is_likely = is_likely or (is_telling(key.name) and other in names.with_stated_schema)
+        is_owner = other in names.declarations or (is_likely and other in names.used)
+        return combined(key, other, any_owner=is_owner and key not in names.synonyms)
 
     def _is_copy(self, key: TableKey, project: Project, other: TableKey) -> bool:
         copied = self._names.copied.get((project.source, key), ())

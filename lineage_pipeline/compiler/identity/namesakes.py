@@ -11,6 +11,7 @@ from lineage_pipeline.compiler.identity.labelled_connections import on_its_conne
 from lineage_pipeline.compiler.identity.patterns import first_spellings, pattern_key
 from lineage_pipeline.compiler.identity.tables import TableKey
 from lineage_pipeline.compiler.identity.written import Project, Standing, WrittenName
+from lineage_pipeline.core.model.spellings import NameRule
 
 
 class Declaration(NamedTuple):
@@ -29,7 +30,8 @@ class Declaration(NamedTuple):
 class Namesakes:
     """By name: the `projects` that write it and its `declarations`. `used` are those that are more than mentioned.
 
-    Those `with_stated_database` have it from more than a project file's name.
+    Those `with_stated_database` have it from more than a project file's name. Those `with_stated_schema` have it,
+    or lack it, in some code's own words; those `only_assumed` stand nowhere but in routines that may look elsewhere.
     By source and name: the namesakes that it is `copied` to or from. `local` are those that need no link to a server.
     Those `on_other_connections` join nothing, and are left out of the rest.
     """
@@ -39,6 +41,8 @@ class Namesakes:
         self.declarations: dict[TableKey, list[Declaration]] = {}
         self.used: set[TableKey] = set()
         self.with_stated_database: set[TableKey] = set()
+        self.with_stated_schema: set[TableKey] = set()
+        self.synonyms: set[TableKey] = set()
         self.copied: defaultdict[tuple[str, TableKey], set[TableKey]] = defaultdict(set)
         self.local: set[tuple[str, TableKey]] = set()
         names = list(names)
@@ -49,6 +53,8 @@ class Namesakes:
                 continue
             apart_from = tuple(map(self.spelled, name.apart_from))
             self._add(project, replace(name, key=self.spelled(name.key), apart_from=apart_from))
+        placed = {self.spelled(name.key) for _, name in names if not name.schema_is_assumed}
+        self.only_assumed = self.projects.keys() - placed - self.declarations.keys()
         self._by_part: defaultdict[tuple[int, str], list[TableKey]] = defaultdict(list)
         for key in self.projects:
             for part in enumerate(known_parts(key)):
@@ -62,6 +68,10 @@ class Namesakes:
             self.used.add(name.key)
         if not name.database_is_assumed:
             self.with_stated_database.add(name.key)
+        if not name.schema_is_assumed and NameRule.DEFAULT_SCHEMA not in name.rules:
+            self.with_stated_schema.add(name.key)
+        if name.standing is Standing.SYNONYM:
+            self.synonyms.add(name.key)
         if not name.is_remote:
             self.local.add((project.source, name.key))
         for other in name.apart_from:

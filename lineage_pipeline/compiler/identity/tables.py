@@ -43,6 +43,7 @@ class Context:
     """A script's current server, database, and the schemas in which it looks for an unqualified name.
 
     It looks in the `own_schema` of the routine at hand before those, and creates nothing there.
+    Its `path_is_assumed` in a routine, which may find a table through a synonym or through its caller's search path.
     It `is_remote` while the script reaches through a link to another server.
     """
 
@@ -52,6 +53,7 @@ class Context:
     search_path: tuple[str, ...] = ()
     own_schema: str = ""
     is_remote: bool = False
+    path_is_assumed: bool = False
 
     def candidates(self, parts: tuple[str, ...]) -> list[TableKey]:
         """The tables that a name can mean, in the order of the search. A new table is the first."""

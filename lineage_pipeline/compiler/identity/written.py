@@ -18,6 +18,7 @@ class Standing(IntEnum):
     USED = 1
     DESCRIBED = 2  # By a document, such as a dbt source.
     DECLARED = 3
+    SYNONYM = 4
 
 
 class WrittenName(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
@@ -25,8 +26,9 @@ class WrittenName(Struct, frozen=True, array_like=True, omit_defaults=True, gc=F
 
     It is `apart_from` the namesakes that the unit copies into it. `columns` are the first that its declaration lists.
     One that `is_remote` is reached through a link to another server. Its `database_is_assumed` if it is only the name
-    of a project file. `connection` is the label of the one that it is used on, and `fed_from` those of the other
-    connections that the unit reads while it fills this table.
+    of a project file, and its `schema_is_assumed` if that is only the one in which a routine starts to look.
+    `connection` is the label of the one that it is used on, and `fed_from` those of the other connections that the unit
+    reads while it fills this table.
     """
 
     key: TableKey
@@ -37,6 +39,7 @@ class WrittenName(Struct, frozen=True, array_like=True, omit_defaults=True, gc=F
     apart_from: tuple[TableKey, ...] = ()
     is_remote: bool = False
     database_is_assumed: bool = False
+    schema_is_assumed: bool = False
     connection: str = ""
     fed_from: tuple[str, ...] = ()
 

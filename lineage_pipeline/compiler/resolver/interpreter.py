@@ -252,7 +252,8 @@ class Interpreter:
         if step.database is not None:
             session.context = replace(session.context, database=filled(step.database), search_path=())
         if step.search_path is not None:
-            session.context = replace(session.context, search_path=tuple(map(filled, step.search_path)))
+            path = tuple(map(filled, step.search_path))
+            session.context = replace(session.context, search_path=path, own_schema="", path_is_assumed=False)
 
     def _include(self, step: steps.Include) -> None:
         session, findings = self._session, self._findings

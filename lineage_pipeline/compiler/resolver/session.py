@@ -21,7 +21,7 @@ from lineage_pipeline.compiler.resolver.mounts import MOUNTED, behind_mounts
 from lineage_pipeline.compiler.resolver.naming import Naming, listed
 from lineage_pipeline.compiler.resolver.overloads import fitting
 from lineage_pipeline.compiler.resolver.placeholders import Placeholders
-from lineage_pipeline.compiler.resolver.values import Relation, Site, Value
+from lineage_pipeline.compiler.resolver.values import ROWS, Relation, Site, Value
 from lineage_pipeline.compiler.resolver.waypoints import Ephemeral
 from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.core.model.gaps import GapCode
@@ -35,6 +35,7 @@ ALIASED = Basis(Confidence.INFERRED, NameRule.ALIAS.reason)
 FILLED = Basis(Confidence.INFERRED, NameRule.PLACEHOLDER.reason, interpolated=True)
 EXAMPLE = Basis(Confidence.SPECULATIVE, "the name is from a usage example or from nearby settings", interpolated=True)
 REDIRECTED = Basis(Confidence.INFERRED, "the name is a synonym or a stage")
+ON_THE_CALLERS_PATH = Basis(Confidence.INFERRED, "the routine's own schema declares it, and the search path's do not")
 
 _TEMPORARY_SCHEMAS = {"pg_temp", "_session", "session", "global_temp"}
 _WITH_SESSION_TABLES = ("postgres", "redshift", "snowflake", "mysql", "bigquery", "teradata", "sql")
@@ -163,10 +164,10 @@ class Session:
                     return local
         return None
 
-    def place(self, name: Name) -> tuple[TableKey, Basis]:
+    def place(self, name: Name, rows: Relation | None = None) -> tuple[TableKey, Basis]:
         """Where a new table of this name goes."""
         key, basis = self.meaning(name)
-        self.note_write(name)
+        self.note_write(name, rows)
         self._check_holes(key, name.line)
         return key, basis
 
@@ -186,29 +187,38 @@ class Session:
         key = self.written(name)[0][0].key
         return self.naming.asked(key).key
 
-    def note_write(self, name: Name, *, adds_rows: bool = False) -> None:
-        written = self.written(name)[0][0]
-        self.naming.note_write(written.key, self.findings.site, from_earlier_steps=bool(self.memory.tables))
-        if adds_rows:
-            self.naming.note_new_rows(written)
+    def note_write(self, name: Name, new_rows: Relation | None = None) -> None:
+        first, *others = self.written(name)[0]
+        sites = [origin.site for origin in new_rows.effects if origin.column == ROWS] if new_rows else []
+        for written in (first, *others) if first.schema_is_assumed else (first,):
+            self.naming.note_write(written.key, self.findings.site, sites)
+        if new_rows:
+            self.naming.note_new_rows(first)
 
     def as_owner(self, kind: str, owner: tuple[str, ...]) -> Context:
         """Where the body of a routine or a view looks for names, given the database and the schema before its own."""
         context = self.context
+        if kind == "routine" and context.engine.scheme == "postgres":
+            own_schema = "".join(owner[-1:])
+            return dataclasses.replace(context, own_schema=own_schema, path_is_assumed=bool(context.search_path))
         if not owner or kind not in context.engine.in_own_schema or any(map(has_hole, owner)):
             return context
         database, schema = (context.database, *owner)[-2:]
         if context.engine.scheme == "mssql":
             return dataclasses.replace(context, own_schema="" if schema == context.engine.default_schema else schema)
         others = context.search_path or (("",) if context.engine.has_owners else ())
-        return dataclasses.replace(context, database=database, search_path=tuple(dict.fromkeys((schema, *others))))
+        path = tuple(dict.fromkeys((schema, *others)))
+        return dataclasses.replace(
+            context, database=database, search_path=path, path_is_assumed=context.engine.has_owners
+        )
 
     def renamed(self, old: Name, new: Name) -> TableKey:
         """A table that is given a bare new name stays in its schema."""
         home = self.table(old, follow=False).key
         key, _ = self.place(Name((*old.parts[:-1], *new.parts), new.line) if len(new.parts) == 1 else new)
         is_known = UNKNOWN_NAMESPACE not in (home.namespace, key.namespace)
-        return replace(home, name=key.name) if is_known and len(new.parts) == 1 else key
+        is_elsewhere = is_known and len(new.parts) == 1 and home.schema != key.schema
+        return replace(home, name=key.name) if is_elsewhere else key
 
     def dataset(self, source: Name | Location) -> FoundTable:
         table = self.table(source) if isinstance(source, Name) else self.file(source)
@@ -220,12 +230,21 @@ class Session:
         return table
 
     def table(self, name: Name, *, follow: bool = True) -> FoundTable:
-        table, basis = self._in_own_schema(name) or self._searched(name)
+        table, basis = self._looked_up(name)
         for _ in range(_MOST_REDIRECTS if follow else 0):
             if table.definition.stands_for is None:
                 break
             table, basis = self._find((table.definition.stands_for,)), basis.weakest(REDIRECTED)
         return replace(self._following_parents(table), basis=basis.weakest(table.basis))
+
+    def _looked_up(self, name: Name) -> tuple[FoundTable, Basis]:
+        """SQL Server looks in a routine's own schema first. PostgreSQL does only if its caller's path leads there."""
+        if self.context.engine.scheme != "postgres":
+            return self._in_own_schema(name) or self._searched(name)
+        found = self._searched(name)
+        if found[0].definition.schema.columns or not (own := self._in_own_schema(name)):
+            return found
+        return own[0], own[1].weakest(ON_THE_CALLERS_PATH)
 
     def _searched(self, name: Name) -> tuple[FoundTable, Basis]:
         written, basis = self.written(name)
@@ -242,7 +261,7 @@ class Session:
         return replace(identity, key=self.aliased(identity.key)) if is_labelled else identity
 
     def _in_own_schema(self, name: Name) -> tuple[FoundTable, Basis] | None:
-        """SQL Server takes the table of a routine's own schema if there is one, and else that of the default."""
+        """The table of a routine's own schema, if one is declared."""
         if not self.context.own_schema or len(name.parts) > 1:
             return None
         (written,), basis = self.written(replace(name, parts=(self.context.own_schema, *name.parts)))
@@ -354,6 +373,7 @@ class Session:
                     rules,
                     is_remote=is_remote,
                     database_is_assumed=is_assumed,
+                    schema_is_assumed=self.context.path_is_assumed and len(parts) == 1,
                     connection=self.connection_label if self.context.engine.has_server else "",
                 )
             )

@@ -66,7 +66,7 @@ class Tables:
         if step.name is None:
             key, basis = self._session.aliased(scanned_file(script.source, script.path)), LITERAL
         elif isinstance(step.name, Name):
-            key, basis = self._session.place(step.name)
+            key, basis = self._session.place(step.name, relation)
         else:
             file = self._session.dataset(step.name)
             key, basis = file.key, file.basis
@@ -212,6 +212,7 @@ class Tables:
 
     def redirect(self, step: steps.Redirect) -> None:
         key, _ = self._session.place(step.name)
+        self._session.naming.note_declaration(self._session.written(step.name)[0][0].key, Standing.SYNONYM, ())
         target = self._session.dataset(step.target)
         self._findings.refer(step.target, target, ReferenceRole.READ)
         definition = Definition(stands_for=target.key)

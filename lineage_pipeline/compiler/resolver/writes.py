@@ -59,7 +59,8 @@ class Writes:
         else:
             table = self._session.dataset(write.target)
             if isinstance(write.target, Name):
-                self._session.note_write(write.target, adds_rows=write.mode in (WriteMode.INSERT, WriteMode.OVERWRITE))
+                adds_rows = write.mode in (WriteMode.INSERT, WriteMode.OVERWRITE)
+                self._session.note_write(write.target, relation if adds_rows else None)
             table = replace(table, basis=table.basis.weakest(doubt))
             row = self._write_dataset(write, relation, table)
         if table:

@@ -11,6 +11,9 @@ class NameRule(StrEnum):
     ONE_FULLER_NAME = "one_fuller_name"
     OWN_PROJECT = "own_project"
     OWNER = "owner"
+    ONE_SCHEMA = "one_schema"
+    DECLARED_ELSEWHERE = "declared_elsewhere"
+    NOT_ITS_OWN = "not_its_own"
     DEPLOYED_AS = "deployed_as"
     OTHER_CONNECTION = "other_connection"
     PARTITION = "partition"
@@ -29,6 +32,9 @@ _REASONS = {
     NameRule.ONE_FULLER_NAME: "it joins the one fuller name with this schema and table",
     NameRule.OWN_PROJECT: "it joins the one fuller name with this schema and table in its own project",
     NameRule.OWNER: "it has no schema, and only one owner is known to have this table",
+    NameRule.ONE_SCHEMA: "its schema is not known, and only one that fits has this table",
+    NameRule.DECLARED_ELSEWHERE: "the routine's schema has no such table, and only one other declares it",
+    NameRule.NOT_ITS_OWN: "the routine's schema declares no such table, and code outside it uses the same bare name",
     NameRule.DEPLOYED_AS: "its database is only a project file's name, and other code uses the table in one other",
     NameRule.OTHER_CONNECTION: "a job fills the namesake on another connection with rows from this one",
     NameRule.PARTITION: "it is a part of this folder",

@@ -1,0 +1,174 @@
+# Names whose schema is only assumed, or is a hole. The expected values are model-labelled.
+
+- id: assumed-oracle-routine-uses-the-one-owner-that-declares
+  dialect: oracle
+  files:
+    tables.sql: |
+      CREATE TABLE lab.assays (id NUMBER);
+      CREATE TABLE lab.samples (id NUMBER);
+      CREATE TABLE old.samples (id NUMBER);
+      CREATE TABLE lab.results (id NUMBER);
+      CREATE TABLE old.results (id NUMBER);
+    synonyms.sql: |
+      CREATE OR REPLACE SYNONYM "LOADER"."SAMPLES" FOR "LAB"."SAMPLES";
+      CREATE OR REPLACE PUBLIC SYNONYM results FOR lab.results;
+    load.sql: |
+      CREATE OR REPLACE PROCEDURE loader.run AS BEGIN
+        INSERT INTO results (id) SELECT id FROM assays UNION SELECT id FROM samples;
+      END;
+      /
+  reads: [lab.assays, lab.samples]
+  writes: [lab.results]
+
+- id: assumed-oracle-views-of-several-owners-share-an-undeclared-table
+  why: Code with no owner reads it by the same bare name, so it is public. What only one owner's code names stays its own.
+  dialect: oracle
+  files:
+    ann.sql: CREATE VIEW ann.due AS SELECT id FROM pledges UNION SELECT id FROM notes;
+    bob.sql: CREATE VIEW bob.paid AS SELECT id FROM pledges;
+    all.sql: CREATE VIEW open_pledges AS SELECT id FROM pledges;
+  reads: [default/pledges, ann.notes]
+  writes: [ann.due, bob.paid, open_pledges]
+
+- id: assumed-oracle-routine-uses-the-owner-that-other-code-names
+  dialect: oracle
+  files:
+    load.sql: |
+      CREATE OR REPLACE PROCEDURE loader.run AS BEGIN
+        INSERT INTO loader.totals (id) SELECT id FROM gift_clubs;
+        INSERT INTO gift_lists (id) SELECT id FROM donors.gift_lists;
+      END;
+      /
+    lists.sql: CREATE TABLE donors.gift_lists (id NUMBER);
+    report.sql: CREATE VIEW clubs AS SELECT id FROM donors.gift_clubs;
+    bare.sql: CREATE VIEW more_clubs AS SELECT id FROM gift_clubs;
+  reads: [donors.gift_clubs, donors.gift_lists]
+  writes: [loader.totals, loader.gift_lists, clubs, more_clubs]
+
+- id: assumed-postgres-function-does-not-keep-the-path-of-its-script
+  why: A body looks names up when it runs. It finds what DDL declares elsewhere, but a copy is never its source.
+  dialect: postgres
+  files:
+    tables.sql: |
+      CREATE TABLE lab.assays (id int);
+      CREATE TABLE lab.samples (id int);
+      CREATE TABLE loader.runs (id int);
+      CREATE TABLE lab.runs (id int);
+    load.sql: |
+      SET search_path = loader, pg_catalog;
+      CREATE FUNCTION run() RETURNS void LANGUAGE plpgsql AS $$ BEGIN
+        INSERT INTO runs (id) SELECT id FROM assays;
+        INSERT INTO samples (id) SELECT id FROM lab.samples;
+      END $$;
+  reads: [lab.assays, lab.samples]
+  writes: [loader.runs, loader.samples]
+
+- id: assumed-postgres-function-finds-a-table-of-its-own-schema
+  why: Only if the default schema has none. A script outside any routine keeps the default.
+  dialect: postgres
+  files:
+    tables.sql: |
+      CREATE TABLE loader.runs (id int);
+      CREATE TABLE loader.steps (id int);
+      CREATE TABLE public.steps (id int);
+    load.sql: |
+      CREATE FUNCTION loader.run() RETURNS void LANGUAGE plpgsql AS $$ BEGIN
+        INSERT INTO runs (id) SELECT id FROM steps;
+      END $$;
+    count.sql: CREATE TABLE counted AS SELECT id FROM runs;
+  reads: [public.steps, public.runs]
+  writes: [loader.runs, public.counted]
+
+- id: assumed-postgres-function-with-a-path-of-its-own
+  dialect: postgres
+  files:
+    tables.sql: CREATE TABLE lab.assays (id int);
+    load.sql: |
+      CREATE FUNCTION lab.run() RETURNS void LANGUAGE plpgsql SET search_path = trial AS $$ BEGIN
+        INSERT INTO runs (id) SELECT id FROM assays;
+      END $$;
+  reads: [trial.assays]
+  writes: [trial.runs]
+
+- id: assumed-two-declared-owners-decide-nothing
+  dialect: oracle
+  files:
+    tables.sql: |
+      CREATE TABLE north.catch_log (id NUMBER);
+      CREATE TABLE south.catch_log (id NUMBER);
+    view.sql: CREATE VIEW office.landed AS SELECT id FROM catch_log;
+  reads: [office.catch_log]
+  writes: [office.landed]
+  gaps: [table_ambiguous view.sql:1]
+
+- id: holed-schema-that-its-label-spells
+  dialect: postgres
+  files:
+    a.sql: INSERT INTO vocab.concepts (id) SELECT id FROM raw.terms;
+    b.sql: INSERT INTO mart.used (id) SELECT id FROM {{ vocab_schema }}.concepts;
+  reads: [raw.terms, vocab.concepts]
+  writes: [vocab.concepts, mart.used]
+  confidence: {reads vocab.concepts: speculative}
+
+- id: holed-schema-of-a-table-with-a-telling-name
+  why: A label that says nothing joins the one table of that name, unless any database could have such a table.
+  dialect: postgres
+  files:
+    a.sql: INSERT INTO housing.rent_officer_patches (id) SELECT id FROM housing.users;
+    b.sql: INSERT INTO mart.used (id) SELECT id FROM {{ schema }}.rent_officer_patches UNION SELECT id FROM {{ schema }}.users;
+  reads: [housing.users, "{schema}.users", housing.rent_officer_patches]
+  writes: [housing.rent_officer_patches, mart.used]
+  gaps: [template_hole b.sql:1]
+
+- id: holed-schema-that-may-be-another
+  why: Its label names another place; or two schemas have the table; or it is a copy of the one that has.
+  dialect: postgres
+  files:
+    a.sql: |
+      INSERT INTO mart.gate_counts (id) SELECT id FROM east.bus_stops UNION SELECT id FROM west.bus_stops;
+    b.sql: INSERT INTO {{ staging_schema }}.gate_counts (id) SELECT id FROM {{ schema }}.bus_stops;
+    c.sql: INSERT INTO {{ schema }}.tram_lines (id) SELECT id FROM east.tram_lines;
+  reads: [east.bus_stops, west.bus_stops, "{schema}.bus_stops", east.tram_lines]
+  writes: [mart.gate_counts, "{staging_schema}.gate_counts", "{schema}.tram_lines"]
+  gaps: [template_hole b.sql:1, template_hole c.sql:1]
+
+- id: a-delete-or-an-unrelated-temporary-table-shows-no-copy
+  dialect: mysql
+  files:
+    refresh.sql: |
+      CREATE TEMPORARY TABLE queue AS SELECT id FROM clinic.summary;
+      DELETE s FROM summary s JOIN queue USING (id);
+      INSERT INTO summary (id) SELECT id FROM clinic.visits;
+  reads: [clinic.summary, clinic.visits]
+  writes: [clinic.summary]
+
+- id: a-frame-that-is-written-back-under-an-unknown-project
+  kind: python
+  files:
+    top_up.py: |
+      import os
+      import pandas as pd
+
+      rows = pd.read_gbq("SELECT id FROM polls.answers")
+      rows.to_gbq(f"{os.environ['PROJECT']}.polls.answers", if_exists="append")
+  reads: ["{PROJECT}.polls.answers"]
+  writes: ["{PROJECT}.polls.answers"]
+  gaps: [template_hole top_up.py:4, template_hole top_up.py:5]
+
+- id: a-renamed-table-is-where-other-code-finds-its-new-name
+  dialect: postgres
+  files:
+    migrate.sql: ALTER TABLE shows RENAME TO old_shows;
+    load.py: |
+      import psycopg2
+      psycopg2.connect(host="hall", dbname="museum").cursor().execute("INSERT INTO seen (id) SELECT id FROM old_shows")
+  reads: [public.shows, museum.public.old_shows]
+  writes: [museum.public.old_shows, museum.public.seen]
+  gaps: [star_unresolved migrate.sql:1]
+
+- id: an-unknown-engine-s-bare-name-is-in-the-default-schema
+  files:
+    a.sql: INSERT INTO public.datasets (id) SELECT id FROM staging.drafts;
+    b.sql: INSERT INTO listed (id) SELECT id FROM datasets UNION SELECT id FROM drafts;
+  reads: [staging.drafts, public.datasets, default/drafts]
+  writes: [public.datasets, listed]
