@@ -150,6 +150,10 @@ class _Progress:
             return self._as_is_optional or "AS" in self._seen
         if head == "CREATE" and "AS" in self._seen and not self.has_source:
             return key in ("INSERT", "UPDATE", "DELETE")
+        if head in ("EXPORT", "UNLOAD") and "TO" in self._seen:  # Db2's and Informix's query needs no brackets.
+            return key in _QUERIES and not self.has_source
+        if head in ("IMPORT", "LOAD") and "FROM" in self._seen:
+            return key == "INSERT" and "INSERT" not in self._seen
         return (before == "BULK" and key == "INSERT") or (head == "REPLACE" and key in _QUERIES and not self.has_source)
 
 

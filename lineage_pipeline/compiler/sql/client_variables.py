@@ -24,7 +24,7 @@ class VariableUses:
 
     def __init__(self, sql: str, variables: Mapping[str, str], dialect: Dialect) -> None:
         self._words = {name: f"zqvariable{number}x" for number, name in enumerate(variables)}
-        filled = fill_placeholders(SourceText.written(str(sql)), self._words, Holes(), dialect.family)
+        filled = fill_placeholders(SourceText.written(str(sql)), self._words, Holes(), dialect.placeholders)
         self._uses = mark_data(str(filled), dialect).uses()
         self._as_names, self._anywhere = " ".join(self._uses.as_names), " ".join(self._uses.anywhere)
 

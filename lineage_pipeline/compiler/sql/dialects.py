@@ -44,6 +44,11 @@ class Dialect:
         return engine_named(self.name)
 
     @property
+    def placeholders(self) -> str:
+        """The family in whose way a script's variables are written."""
+        return "oracle" if ScriptClient.SQLPLUS in self.clients else self.family
+
+    @property
     def has_overloads(self) -> bool:
         return self.family in ("postgres", "oracle", "snowflake", GENERIC)
 
@@ -110,12 +115,27 @@ _GENERIC = Dialect(
 _DIALECTS = (
     _GENERIC,
     Dialect("db2", GENERIC, _OTHERS, pseudo_columns=keywords("USER SESSION_USER SYSDATE")),
-    Dialect("exasol", GENERIC, ("exasol",), pseudo_columns=keywords("USER SYSDATE SYSTIMESTAMP ROWNUM ROWID LEVEL")),
+    Dialect(
+        "exasol",
+        GENERIC,
+        ("exasol",),
+        clients=(ScriptClient.SQLPLUS,),  # EXAplus has the same commands.
+        pseudo_columns=keywords("USER SYSDATE SYSTIMESTAMP ROWNUM ROWID LEVEL"),
+    ),
     Dialect("flink", GENERIC, ("trino", *_OTHERS), Scoping(struct_paths=True)),
     Dialect(
-        "hana", GENERIC, _OTHERS, pseudo_columns=keywords("SESSION_USER CURRENT_UTCDATE CURRENT_UTCTIMESTAMP SYSUUID")
+        "hana",
+        GENERIC,
+        _OTHERS,
+        pseudo_columns=keywords("SESSION_USER CURRENT_SCHEMA CURRENT_UTCDATE CURRENT_UTCTIMESTAMP SYSUUID"),
     ),
-    Dialect("informix", GENERIC, _OTHERS, pseudo_columns=keywords("USER TODAY CURRENT SYSDATE ROWID")),
+    Dialect(
+        "informix",
+        GENERIC,
+        _OTHERS,
+        double_quoted_strings=True,
+        pseudo_columns=keywords("USER TODAY CURRENT SYSDATE ROWID"),
+    ),
     _POSTGRES,
     replace(_POSTGRES, name="materialize", parsers=("materialize",)),
     replace(_POSTGRES, name="redshift", parsers=("redshift", "postgres"), scoping=_NESTED),

@@ -99,7 +99,7 @@ class EmbeddedSql:
     def _expanded(self, text: SourceText, variables: Mapping[str, str], load: Load = load_nothing) -> Expansion:
         if self._filled:
             return Expansion([text], False, [])
-        return expand(text, variables, self.state.holes, self.dialect.family, load)
+        return expand(text, variables, self.state.holes, self.dialect.placeholders, load)
 
     def _lowered(self, text: SourceText, lower: Callable[[Tokens, ScriptReading], T]) -> T | None:
         rendered = self._expanded(text, {}).renderings[0]

@@ -63,7 +63,7 @@ def read_sql(
         uses, stated = VariableUses(text, defaults, dialect), {name.lower() for name in options.variables}
         naming = {name: value for name, value in defaults.items() if uses.names(name) and name.lower() not in stated}
         variables = ChainMap(options.variables, naming)
-    expansion = expand(forward, variables, holes, dialect.family, load)
+    expansion = expand(forward, variables, holes, dialect.placeholders, load)
     values = sorted({text[secret.start : secret.end] for secret in secrets})
     file, script = FileState(dialect, holes, values, set(expansion.notes)), Draft()
     file.other_parsers = dialect_named(GENERIC).parsers if options.dialect_detected else ()

@@ -4,7 +4,7 @@ Rows of plain data are dropped here, on the raw text: a dump is mostly those, an
 """
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from lineage_pipeline.compiler.sql.dialects import Dialect, ScriptClient
@@ -34,11 +34,17 @@ _BETWEEN = {
 }
 _INLINE_DATA = re.compile(r"\bfrom\s+stdin\b", re.IGNORECASE)
 _END_OF_DATA = re.compile(r"^\\\.[ \t]*$|\Z", re.MULTILINE)
+_END_OF_SCRIPT = re.compile(r"\n/[ \t\r]*$|\Z", re.MULTILINE)
+_CREATE_SCRIPT = re.compile(r"CREATE (?:(?!TABLE |VIEW )\w+ )*SCRIPT\b")
+_WORDS_UP_TO_SCRIPT = 6  # CREATE OR REPLACE PYTHON3 SCALAR SCRIPT
+# Informix takes double quotes for names only with DELIMIDENT set, and then tables have them too.
+_DELIMITED_TABLE = re.compile(r'\b(?:from|join|into|table|update)\s+(?:"?\w+"?[.:])*"\w+"(?!\.)', re.IGNORECASE)
 _COMMENT_MARK = re.compile(r"/\*|\*/")
 _SWALLOWED_STATEMENT = re.compile(r";[ \t]*\n\s*(?:insert|create|select|with|update|delete|merge|alter|drop)\b", re.I)
 _MOST_STRAY_QUOTES = 8
 # Most tokens are one of these in any dialect, so they are tried first.
 _COMMONEST = r"(?P<plain_word>[A-Za-z_][A-Za-z0-9_]*+(?=[ \n,.()]))|(?P<punctuation>[(),]|\.(?!\.))"
+_OWNER = r"""(?:"\w+"|'\w+')(?=\.)"""  # Informix's, which may have either quotes
 _BEFORE_KEYWORD = r"\d++(?=(?i:then|else|end|and|or|from|where)\b)"  # as in `a < 1THEN`
 
 
@@ -60,6 +66,8 @@ class Lexed:
 def lex(text: str, dialect: Dialect, *, commands: bool = True, drops_rows: bool = True) -> Lexed:
     """A quote that is never closed would swallow the statements after it, so it is found and left as a symbol."""
     strays: set[int] = set()
+    if dialect.name == "informix" and _DELIMITED_TABLE.search(text):
+        dialect = replace(dialect, double_quoted_strings=False)
     while True:
         lexer = _Lexer(text, dialect, commands, strays)
         lexer.run(drops_rows)
@@ -84,7 +92,7 @@ class _Lexer:
     def run(self, drops_rows: bool) -> None:
         text, tokens, at = self._text, self.lexed.tokens, 0
         anywhere, between = _command_patterns(self._clients)
-        starts_line, spaced = True, True
+        starts_line, spaced, has_scripts = True, True, self._dialect.name == "exasol"
         while (found := self._pattern.match(text, at)) and (group := found.lastgroup):
             start, end = found.span(group)
             if start > at:
@@ -107,6 +115,8 @@ class _Lexer:
                 tokens.append(Token(WORD, piece, key, self._line, spaced, starts_line, start))
                 if key == "VALUES" and drops_rows:
                     at = self._drop_rows(at)
+                elif has_scripts and key == "AS":
+                    at = self._drop_script(at)
             elif group == "punctuation" or (group == "symbol" and piece not in ";\\'\""):
                 tokens.append(Token(SYMBOL, piece, piece, self._line, spaced, starts_line, start))
             elif group == "comment":
@@ -160,6 +170,13 @@ class _Lexer:
     def _drop_inline_data(self, at: int) -> int:
         end = _END_OF_DATA.search(self._text, at)
         return self._drop(at, end.end() if end else at)
+
+    def _drop_script(self, at: int) -> int:
+        """The body of Exasol's CREATE SCRIPT is Lua, Python, Java or R, up to a line with a slash."""
+        first = self._statement_start
+        head = [token.key for token in self.lexed.tokens[first : first + _WORDS_UP_TO_SCRIPT]]
+        end = _END_OF_SCRIPT.search(self._text, at) if _CREATE_SCRIPT.match(" ".join(head)) else None
+        return self._drop(at, end.start()) if end else at
 
     def _drop_rows(self, at: int) -> int:
         """Drop all but the last of the leading rows that hold only literals."""
@@ -216,11 +233,13 @@ def _token_pattern(dialect: Dialect, delimiter: str, is_script: bool) -> re.Patt
         quoted.append(r"\[(?:[^\]\n]++|\]\])*+\]")
     if dialect.name == "informix":
         blanks.append(r"\{[^}]*\}")
+        strings = [rf"(?!{_OWNER})(?:{'|'.join(strings)})"]
+        quoted.append(_OWNER)
         names[1] = r"@(?=\w+:)|@@?[\w$]+"
     ends = re.escape(delimiter)
     if dialect.name == "db2":  # A name may hold a `#`, which at the end of a script's line is a usual terminator.
         ends = r"[@!#](?=[ \t\r]*(?:\n|\Z))" if is_script else "(?!)"
-        names[0] = rf"(?:[^\W\d]|#(?=\w))(?:[\w$]|(?!{ends})#)*"
+        names[0] = rf"(?:[^\W\d]|#(?=\w))(?:[\w$]|(?!{ends})[#@])*"
     if family == "bigquery":
         quoted.append(r"\[[\w-]+:\w+\.[\w$]+\]|(?i:(?<=from )|(?<=join ))\[[\w.-]+\.\w+\]")  # Tables of legacy SQL
         strings[:0] = [r"[rRbB]{0,2}'''(?:[^\\]|\\.)*?'''", r'[rRbB]{0,2}"""(?:[^\\]|\\.)*?"""']

@@ -230,6 +230,8 @@ class Reading(ABC):
             name, _, link = ".".join(part for part, _ in written[linked[0] :]).partition("@")  # A link may have dots.
             server = self.file.holes.restore(link.lower())
             return (server, "", *("", *self.table_parts([*written[: linked[0]], (name, False)]))[-2:])
+        if self.dialect.name == "informix" and len(written) > 1:  # A name is unique in its database, whoever owns it.
+            written = [written[0], ("", False), written[-1]] if len(written) > 2 else written[-1:]
         parts = [self.file.holes.restore(self.engine.fold_table(part, quoted)) for part, quoted in written]
         if len(parts) == 1 and (schema := system_schema(self.family, parts[0])):
             return (schema, parts[0])
@@ -276,6 +278,8 @@ class Reading(ABC):
             (argument, *_) = cursor.group() or [cursor.token]
             return self.dotted(self.string(argument) if argument.kind is Kind.STRING else hole(argument.text))
         written = [self._name_part(cursor)]
+        if self.dialect.name == "informix" and pass_informix_server(cursor):
+            written += [("", False), self._name_part(cursor)]
         while cursor.key in (".", "..") and (cursor.peek().is_name or cursor.peek().kind is Kind.NUMBER):
             if cursor.take().key == "..":
                 written.append(("", False))
@@ -292,3 +296,12 @@ class Reading(ABC):
         while self.family == "bigquery" and cursor.key in ("-", ":") and not cursor.token.spaced:
             text += cursor.take().text + cursor.take().text
         return text, token.kind is not Kind.WORD
+
+
+def pass_informix_server(cursor: Cursor) -> bool:
+    """Pass the `:` or the `@server:` that makes the name before it a database's, as in `db@server:owner.t`."""
+    colon = 2 if cursor.key == "@" else 0
+    is_database = not cursor.token.spaced and cursor.peek(colon).key == ":" and cursor.peek(colon + 1).is_name
+    if is_database:
+        cursor.at += colon + 1
+    return is_database

@@ -7,7 +7,7 @@ from lineage_pipeline.sdk.sql.detection import looks_like_sql
 
 _SQL_SUFFIXES = (
     ".sql", ".ddl", ".dml", ".psql", ".pgsql", ".plpgsql", ".mysql", ".tsql", ".bqsql", ".snowsql", ".sparksql", ".hql",
-    ".hdbprocedure", ".hdbfunction", ".hdbtablefunction", ".hdbview", ".hdbtable",
+    ".hdbprocedure", ".hdbfunction", ".hdbtablefunction", ".hdbview", ".hdbtable", ".hdbtrigger",
     ".bteq", ".btq", ".db2", ".plsql", ".pls", ".pks", ".pkb", ".pck", ".prc", ".fnc", ".trg", ".tpb", ".vw", ".viw",
     ".udf",
 )  # fmt: skip

@@ -18,6 +18,7 @@ from lineage_pipeline.compiler.sql.lowering.json_arrows import with_json_arrows
 from lineage_pipeline.compiler.sql.lowering.repairs import repaired
 from lineage_pipeline.compiler.sql.lowering.repairs.db2 import with_quoted_hashes
 from lineage_pipeline.compiler.sql.lowering.repairs.flink import with_standard_quotes
+from lineage_pipeline.compiler.sql.lowering.repairs.informix import with_standard_literals
 from lineage_pipeline.compiler.sql.lowering.retries import (
     with_closed_join,
     with_plain_operators,
@@ -187,6 +188,8 @@ def parse(tokens: Tokens, reading: Reading) -> Syntax:
         tokens = with_standard_quotes(tokens)
     elif reading.dialect.name == "db2":
         tokens = with_quoted_hashes(tokens)
+    elif reading.dialect.name == "informix":
+        tokens = with_standard_literals(tokens)
     if reading.family == "mysql" and any(token.key == ":=" for token in tokens):
         tokens = with_bracketed_assignments(tokens)
     if _too_deep(tokens) and (deepest := _too_deep(tokens := without_repeated_calls(tokens))):

@@ -211,7 +211,7 @@ def pass_label(cursor: Cursor) -> bool:
     is_label = (
         cursor.token.kind is Kind.WORD
         and cursor.peek().key == ":"
-        and not cursor.peek().spaced
+        and (not cursor.peek().spaced or cursor.peek(2).key in ("BEGIN", "LOOP", "WHILE", "REPEAT", "FOR"))
         and cursor.peek(2).key != "/"
     )
     if is_label and (cursor.peek(2).spaced or cursor.peek(2).key in ("BEGIN", "LOOP", "WHILE", "REPEAT")):

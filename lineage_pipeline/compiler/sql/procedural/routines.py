@@ -198,7 +198,7 @@ def _callable(
         if (
             _language(options) not in _SQL_LANGUAGES
             or cursor.key in ("LANGUAGE", "EXTERNAL")
-            or (string and reading.family == "spark")
+            or (string and (reading.family == "spark" or reading.dialect.name == "flink"))  # It names a class.
         ):
             cursor.until()
             draft.signature = replace(signature, opaque=True)
@@ -237,6 +237,8 @@ def _options(cursor: Cursor, reading: Reading) -> Tokens:
     """All between the parameters and the body."""
     start = cursor.at
     starts = ("AS", "IS") if reading.family == "oracle" else ("AS", "IS", *_BODY_STARTS)
+    if reading.dialect.name == "exasol":  # Its RETURN gives the type, and its IS may be left out.
+        cursor.accept("RETURN")
     while cursor.until(*starts) is not None:
         is_option = (
             cursor.peek(-1).key in ("EXECUTE", "EXEC")
@@ -296,7 +298,7 @@ def _expression_body(tokens: Tokens, reading: Reading) -> list[Step]:
 
 
 def _body(cursor: Cursor, reading: Reading, options: Tokens, is_function: bool) -> list[Step]:
-    if reading.family == "oracle":
+    if reading.family == "oracle" or _declares_first(cursor, reading):
         return declared_block(cursor, reading)
     if reading.family == "tsql":
         return _tsql_body(cursor, reading, options)
@@ -306,6 +308,11 @@ def _body(cursor: Cursor, reading: Reading, options: Tokens, is_function: bool) 
         tokens = take_statement(cursor, reading.dialect)
         return _expression_body(tokens[: find_any(tokens, ("OPTIONS",))], reading)
     return reading.statement(cursor)
+
+
+def _declares_first(cursor: Cursor, reading: Reading) -> bool:
+    """HANA and Exasol may have variables between a routine's AS and its BEGIN."""
+    return reading.dialect.name in ("hana", "exasol") and cursor.peek(-1).key in ("AS", "IS") and cursor.key != "BEGIN"
 
 
 def _tsql_body(cursor: Cursor, reading: Reading, options: Tokens) -> list[Step]:
@@ -422,7 +429,7 @@ def _trigger(name: Name, cursor: Cursor, reading: Reading, kind: str) -> list[St
     starts = {"postgres": ("EXECUTE",), "tsql": ("AS",), "mysql": ("ROW",)}.get(
         reading.family, ("DECLARE", "BEGIN", "CALL", "COMPOUND")
     )
-    options = cursor.until(*starts)
+    options = _standard_trigger_header(cursor) if reading.family == "generic" else cursor.until(*starts)
     signature = trigger_signature(name, options, reading)
     columns = trigger_steps(signature.table, options, reading) if signature and signature.table else []
     if reading.family == "postgres":
@@ -448,6 +455,18 @@ def _trigger(name: Name, cursor: Cursor, reading: Reading, kind: str) -> list[St
         else:
             draft.steps += reading.statement(cursor)
     return []
+
+
+def _standard_trigger_header(cursor: Cursor) -> Tokens:
+    """The body may be a single statement, with no BEGIN."""
+    start = cursor.at
+    cursor.until("ON", "BEGIN")
+    cursor.until("DECLARE", "BEGIN", "CALL", "COMPOUND", "EACH")
+    if cursor.accept("EACH"):
+        cursor.until(*_BODY_STARTS, "MERGE", "VALUES", "SIGNAL")
+        if cursor.peek(-1).key == ":":  # the body's label
+            cursor.at -= 2
+    return cursor.tokens[start : cursor.at]
 
 
 def _sections(cursor: Cursor, reading: Reading) -> list[Step]:

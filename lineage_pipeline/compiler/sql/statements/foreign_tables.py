@@ -75,6 +75,8 @@ def stand_in_steps(name: Name, columns: list[Tokens], options: Tokens, reading: 
     connectors = set(option(options, reading, "CONNECTOR")) - _CONNECTORS_WITHOUT_DATA  # Flink's
     if connectors or any(token.key == "DATA_SOURCE" for token in options):
         return [StandIn(name.line, name)]
+    if is_table_function(options, reading):
+        return [_by_function(name, Cursor(options, 1), reading) or StandIn(name.line, name)]
     if (at := find(options, "ENGINE")) is None:
         return []
     cursor = Cursor(options, at + 1)
@@ -82,6 +84,12 @@ def stand_in_steps(name: Name, columns: list[Tokens], options: Tokens, reading: 
     if (engine := cursor.take().key) not in _PROXY_ENGINES:
         return []
     return [_by_engine(engine, name, cursor, reading) or StandIn(name.line, name)]
+
+
+def is_table_function(options: Tokens, reading: Reading) -> bool:
+    """ClickHouse's `CREATE TABLE t AS remote(...)`, which keeps no rows of its own."""
+    cursor = Cursor(options)
+    return reading.family == "clickhouse" and cursor.key == "AS" and cursor.peek(2).key == "("
 
 
 def remote_name(column: Tokens, reading: Reading) -> str | None:
@@ -146,6 +154,19 @@ def _by_engine(engine: str, name: Name, cursor: Cursor, reading: Reading) -> Sta
         schema = "".join(arguments[5:6]) or "public"
         return StandIn(name.line, name, _server("postgres", f"{address}/{database}"), schema, table)
     return None
+
+
+def _by_function(name: Name, cursor: Cursor, reading: Reading) -> StandIn | None:
+    """`remote(address, db, table)` and `remote(address, db.table)`. The others have their engines' arguments."""
+    function = cursor.take().key
+    if not function.startswith(("REMOTE", "CLUSTER")):
+        return _by_engine(function, name, cursor, reading)
+    address, *rest = ("".join(map(reading.string, part)) for part in split(cursor.group()))
+    parts = ".".join(rest[:2]).split(".")[:2]
+    if len(parts) < 2 or not all(part.isidentifier() for part in parts):
+        return None
+    server = _server("clickhouse", address) if function.startswith("REMOTE") else ForeignServer("clickhouse")
+    return StandIn(name.line, name, server, parts[0], parts[1])
 
 
 def _server(engine: str, address: str) -> ForeignServer:

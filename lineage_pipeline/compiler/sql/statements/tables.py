@@ -10,7 +10,11 @@ from lineage_pipeline.compiler.sql.statements.arguments import description, opti
 from lineage_pipeline.compiler.sql.statements.columns import is_constraint, is_generated, read_column, split_columns
 from lineage_pipeline.compiler.sql.statements.connectors import jdbc_table, kafka_topic
 from lineage_pipeline.compiler.sql.statements.constraints import constraint_steps, layout_steps
-from lineage_pipeline.compiler.sql.statements.foreign_tables import stand_in_steps, virtual_table_steps
+from lineage_pipeline.compiler.sql.statements.foreign_tables import (
+    is_table_function,
+    stand_in_steps,
+    virtual_table_steps,
+)
 from lineage_pipeline.compiler.sql.statements.generated_columns import formula_steps
 from lineage_pipeline.compiler.sql.statements.metric_views import metric_view_rows
 from lineage_pipeline.compiler.sql.statements.queries import plan_of, query_statement, starts_query, yields_no_rows
@@ -85,6 +89,8 @@ def create_table(cursor: Cursor, reading: Reading, kind: DatasetKind, modifiers:
         return [replace(step, rows=metrics)]
     if (at := find(after_columns, "REFRESH", "USING", "(")) is not None:
         return [step, *ties, *_refresh(Cursor(after_columns, at + 2).group(), written, reading)]
+    if start == len(rest) and is_table_function(after_columns, reading):
+        return [step, *ties]
     if start == len(rest):
         step = _over_files(step) if step.temporary and step.locations else _copied(step, rest, reading)
         if not (step.rows or step.like) and _has_unread_query(step, after_columns):

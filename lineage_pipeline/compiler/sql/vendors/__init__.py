@@ -21,6 +21,7 @@ STATEMENTS: dict[str, VendorReader] = {
 }
 # These get the whole script, for what holds other statements.
 BLOCKS: dict[str, VendorReader] = {
+    "db2": db2.block,
     "doris": doris.block,
     "flink": flink.block,
     "hana": hana.block,

@@ -12,6 +12,8 @@ from lineage_pipeline.core.plan.outline import nodes_below
 from lineage_pipeline.core.plan.query import Change, Location, Name, Read, Ref, Select, Write, WriteMode
 from lineage_pipeline.core.plan.steps import Run, Step
 
+_WITHOUT_LINEAGE = ("ADMIN", "SWITCH", "PAUSE", "RESUME", "STOP", "SYNC")
+
 
 def block(cursor: Cursor, reading: Reading) -> list[Step] | None:
     """`SUBMIT TASK ... AS statement` and `CREATE JOB ... DO statement`."""
@@ -37,7 +39,7 @@ def statement(cursor: Cursor, reading: Reading) -> list[Step] | None:
         cursor.until("TO")
         cursor.expect("TO")
         return export_to(reading.line(line), rows, path_at(cursor, reading))
-    return None
+    return [] if cursor.key in _WITHOUT_LINEAGE else None
 
 
 def _broker_load(tokens: Tokens, database: tuple[str, ...], reading: Reading) -> list[Step]:

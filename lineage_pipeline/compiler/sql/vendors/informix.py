@@ -1,19 +1,24 @@
 """Informix's procedures, whose blocks have no BEGIN and need few semicolons, and its LOAD and UNLOAD."""
 
+from itertools import pairwise
+
+from msgspec.structs import replace
+
 from lineage_pipeline.compiler.sql.procedural.blocks import condition
 from lineage_pipeline.compiler.sql.procedural.calls import call
 from lineage_pipeline.compiler.sql.procedural.variables import assignment, declaration, return_statement
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.statements.queries import insert_into, plan_of, query_statement
 from lineage_pipeline.compiler.sql.statements.transfers import all_of, export_to, path_at
-from lineage_pipeline.compiler.sql.tokens import Cursor, Tokens, Unreadable, find, find_any, keywords, words
+from lineage_pipeline.compiler.sql.tokens import Cursor, Token, Tokens, Unreadable, find, find_any, keywords, words
 from lineage_pipeline.core.plan.query import Change
 from lineage_pipeline.core.plan.steps import Choose, Repeat, Run, Step, Use
 
 _ROUTINES = ("PROCEDURE", "FUNCTION")
+_ACTIONS = ("INSERT", "UPDATE", "DELETE", "EXECUTE")
 _STATEMENTS = keywords(
     "DEFINE LET IF FOREACH WHILE INSERT UPDATE DELETE MERGE CREATE DROP CALL EXECUTE RETURN RAISE BEGIN END "
-    "CONTINUE EXIT TRACE SYSTEM"
+    "CONTINUE EXIT TRACE SYSTEM COMMIT ROLLBACK TRUNCATE"
 )
 
 
@@ -21,6 +26,8 @@ def block(cursor: Cursor, reading: Reading) -> list[Step] | None:
     line = cursor.token.line
     if cursor.key == "CREATE" and cursor.peek(1 + (cursor.peek().key == "DBA")).key in _ROUTINES:
         return None if cursor.token.start < 0 else _routine(cursor, reading)
+    if cursor.sees("CREATE", "TRIGGER") and cursor.token.start >= 0:
+        return _trigger(cursor, reading)
     if cursor.accept("ON", "EXCEPTION"):
         cursor.accept("IN")
         cursor.group()
@@ -55,6 +62,27 @@ def _routine(cursor: Cursor, reading: Reading) -> list[Step] | None:
         header.until(*_STATEMENTS, "SELECT", "ON")
     create = words("CREATE FUNCTION" if returns else "CREATE PROCEDURE", line)
     return reading.statement(Cursor([*create, *signature, *words("BEGIN NULL ;", line), *header.rest(), tokens[end]]))
+
+
+def _trigger(cursor: Cursor, reading: Reading) -> list[Step]:
+    """Its actions stand in brackets, with commas between them. It is read as the same trigger with BEGIN and END."""
+    line = cursor.take().line
+    header, body = cursor.until("BEFORE", "FOR", "AFTER"), list[Token]()
+    actions = Cursor(cursor.until())
+    while actions.until("WHEN", "(") is not None and not actions.done:
+        test = actions.group() if actions.accept("WHEN") else []
+        listed = actions.group()
+        statements = [
+            words(";", token.line)[0] if token.key == "," and after.key in _ACTIONS else token
+            for token, after in pairwise([*listed, *words("; ;", line)])
+        ]
+        body += (
+            [*words("IF", line), *test, *words("THEN", line), *statements, *words("END IF ;", line)]
+            if test
+            else statements
+        )
+    end = replace(cursor.peek(-1), key="END")  # The last bracket, so that the trigger's text ends there.
+    return reading.statement(Cursor([*words("CREATE", line), *header, *words("BEGIN NULL ;", line), *body, end]))
 
 
 def _is_standard_loop(cursor: Cursor) -> bool:
@@ -100,6 +128,8 @@ def statement(cursor: Cursor, reading: Reading) -> list[Step] | None:
         cursor.until("INTO")
         cursor.expect("INTO")
         return [Run(reading.line(line), Change((insert_into(reading.name(cursor), cursor.group(), rows, reading),)))]
+    if cursor.key == "SYSTEM":
+        return reading.not_followed(line, "the command that SYSTEM runs")
     if cursor.accept("DATABASE"):
         return [Use(reading.line(line), reading.name_parts(cursor)[0])]
     return [] if tokens[0].key == "TRACE" or cursor.sees("UPDATE", "STATISTICS") else None

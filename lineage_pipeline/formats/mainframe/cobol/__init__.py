@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from lineage_pipeline.formats.mainframe.cobol.db2_sql import declared_table
+from lineage_pipeline.formats.mainframe.cobol.db2_sql import database, declared_table
 from lineage_pipeline.formats.mainframe.cobol.flow import Medium, Port
 from lineage_pipeline.formats.mainframe.cobol.machine import follow
 from lineage_pipeline.formats.mainframe.cobol.programs import Library
@@ -45,10 +45,10 @@ def read(text: str, context: Context) -> FileFacts:
 
 
 def _describe(recorder: Recorder, ddl: Text) -> None:
-    file = ddl.place.file
-    steps = recorder.builder.sql(None, "" if file == recorder.tree.path else file).script(ddl)
+    file, connection = ddl.place.file, database(recorder)
+    steps = recorder.builder.sql(connection.dialect, "" if file == recorder.tree.path else file).script(ddl)
     described = [replace(step, documented=True, if_missing=True) for step in steps if isinstance(step, Define)]
-    recorder.add(ddl.place, described)
+    recorder.add(ddl.place, described, connection=connection)
 
 
 def _unallocated(recorder: Recorder, port: Port) -> Allocation:

@@ -3,7 +3,7 @@
 import re
 
 from lineage_pipeline.formats.mainframe.cobol.context import ProgramState
-from lineage_pipeline.formats.mainframe.cobol.db2_sql import portable, uncommented
+from lineage_pipeline.formats.mainframe.cobol.db2_sql import uncommented
 from lineage_pipeline.formats.mainframe.cobol.flow import FieldOrigin, Medium, Port
 from lineage_pipeline.formats.mainframe.cobol.procedure import Statement
 from lineage_pipeline.formats.mainframe.cobol.storage import Area, used
@@ -16,6 +16,8 @@ _HOST = re.compile(rf"'[^']*'|{_VARIABLE}", re.IGNORECASE)
 _INTO = re.compile(r"\bINTO\s*:[^()]*?(?=\bFROM\b|\Z)", re.IGNORECASE)
 _CURSOR = re.compile(rf"\s*DECLARE\s+({_NAME})\s+(?:[\w-]+\s+)*?CURSOR\b.*?\bFOR\s", re.IGNORECASE | re.DOTALL)
 _USES_CURSOR = re.compile(rf"\s*(?:OPEN\s+({_NAME})|FETCH\b[^:]*?({_NAME})\s+(?:INTO|FOR\s+\S+\s+ROWS|USING)\b)", re.I)
+# The cursor's name is a word of COBOL, which may have hyphens.
+_POSITIONED = re.compile(rf"\bWHERE\s+CURRENT\s+OF\s+{_NAME}\s*\Z", re.IGNORECASE)
 _ASSIGNMENTS = (
     re.compile(r"\s*SET\s*(?=\(?\s*:)(?P<targets>[^=]*)=(?P<value>.*)", re.IGNORECASE | re.DOTALL),
     re.compile(r"\s*VALUES\b(?P<value>.*)\bINTO\s*(?P<targets>:.*)", re.IGNORECASE | re.DOTALL),
@@ -99,7 +101,7 @@ class ExecSql:
                 replacements.append((*found.span(), ", ".join(f":{name}" for name in names)))
                 taken |= {name: context.storage.sources(area) for name, area in zip(names, areas, strict=True) if area}
         is_write = not re.match(r"[\s(]*(?:SELECT|WITH)\b", sql, re.IGNORECASE)
-        text = portable(sql.substituted(replacements))
+        text = sql.substituted(replacements).sub(_POSITIONED, lambda _: " ")
         port = context.port(Medium.SQL, text, sql.place, is_write=is_write, key=sql.place)
         for name, sources in taken.items():
             port.taken[name] |= sources

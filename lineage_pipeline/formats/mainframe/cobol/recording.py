@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
+from lineage_pipeline.formats.mainframe.cobol.db2_sql import database
 from lineage_pipeline.formats.mainframe.cobol.flow import FieldOrigin, Medium, Port, ProgramFlow
 from lineage_pipeline.formats.mainframe.cobol.layouts import Layout
 from lineage_pipeline.formats.mainframe.cobol.storage import used
@@ -86,7 +87,7 @@ class Recording:
         taken = taken if self._joins_by_bytes(port) else _in_whole_fields(taken)
         formulas = [self._formula(name, sources, port.place) for name, sources in sorted(taken.items())]
         if port.medium is Medium.SQL:
-            SqlRunner(self._recorder, port.place).run(port.name, binds=formulas)
+            SqlRunner(self._recorder, port.place, database(self._recorder)).run(port.name, binds=formulas)
             return
         order = {field.name: at for at, field in enumerate(port.layout.fields)}
         formulas = sorted(
@@ -186,7 +187,11 @@ class Recording:
 
     def _queried(self, port: Port) -> Frame | None:
         binds = [self._formula(name, sources, port.place) for name, sources in port.taken.items()]
-        rows = SqlRunner(self._recorder, port.place).run(port.name, keeps_rows=True, binds=binds).rows
+        rows = (
+            SqlRunner(self._recorder, port.place, database(self._recorder))
+            .run(port.name, keeps_rows=True, binds=binds)
+            .rows
+        )
         names = [f"c{number}" for number in range(port.results)]
         return rows and Relational(self._recorder, port.place).renamed_in_order(rows, names)
 

@@ -2,7 +2,7 @@
 
 import re
 
-from lineage_pipeline.formats.mainframe.cobol.db2_sql import portable
+from lineage_pipeline.formats.mainframe.cobol.db2_sql import database, uncommented
 from lineage_pipeline.formats.mainframe.cobol.recording import Scratch
 from lineage_pipeline.formats.mainframe.jcl.datasets import Datasets
 from lineage_pipeline.sdk.datasets.queries import SqlRunner
@@ -23,32 +23,34 @@ _PHYSICAL = re.compile(
 
 
 def run_sql(datasets: Datasets) -> None:
-    text = portable(datasets.cards("SYSIN"))
+    text = uncommented(datasets.cards("SYSIN"))
     if text.strip():
         text = text.substituted((*found.span(), " ") for found in _PHYSICAL.finditer(text))
-        SqlRunner(datasets.recorder, text.place).run(text)
+        SqlRunner(datasets.recorder, text.place, database(datasets.recorder)).run(text)
 
 
 def unload_queries(datasets: Datasets) -> None:
     """Each statement, or each table that is named, goes to the next SYSREC."""
-    text = portable(datasets.cards("SYSIN"))
+    text = uncommented(datasets.cards("SYSIN"))
     is_sql = re.search(r"\bSELECT\b", text, re.IGNORECASE)
     pieces = (text.part(*found.span(1)) for found in (_SELECT if is_sql else re.compile(r"(\S.*)")).finditer(text))
     for number, piece in enumerate(piece for piece in pieces if not _IDLE.match(piece)):
         sql = piece if is_sql else piece.substituted([(0, 0, "SELECT * FROM ")])
-        rows = SqlRunner(datasets.recorder, piece.place).run(sql, keeps_rows=True).rows
+        rows = SqlRunner(datasets.recorder, piece.place, database(datasets.recorder)).run(sql, keeps_rows=True).rows
         if rows:
             datasets.copy([(piece.place, Scratch([rows]))], datasets.of(f"SYSREC{number:02}"))
 
 
 def run_utility(datasets: Datasets) -> None:
-    text = datasets.cards("SYSIN")
+    text, connection = datasets.cards("SYSIN"), database(datasets.recorder)
     for found in _UTILITY.finditer(text):
         command: Text = text.part(*found.span())
         dd_name = dd[1].upper() if (dd := _DD.search(command)) else "SYSREC"
         files = datasets.of(dd_name)
         names = (command.part(*table.span(1)) for table in _TABLE.finditer(command))
-        tables = [(name.place, Transfers(datasets.recorder, name.place).table(name)) for name in names]
+        tables = [
+            (name.place, Transfers(datasets.recorder, name.place).table(name, connection=connection)) for name in names
+        ]
         if not tables or dd_name not in datasets.step.dds:
             reason = f"a {found[1].upper()} by a template, a cursor or a table space is not followed"
             datasets.recorder.report(command.place, GapCode.OPERATION_UNSUPPORTED, reason)

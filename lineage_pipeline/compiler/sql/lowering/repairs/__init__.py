@@ -100,6 +100,7 @@ _BY_FAMILY: dict[str, dict[str, tuple[Repair, ...]]] = {
     "generic": {
         **dict.fromkeys("<>!", (common.spaced_comparison,)),
         "WITH": (doris.label, db2.isolation),
+        **dict.fromkeys(("TIMESTAMPDIFF", "TIMESTAMPADD"), (flink.time_unit,)),
         "FOR": (common.dropping("FOR", "READ", "ONLY"), common.dropping("FOR", "FETCH", "ONLY")),
     },
     "sqlite": {"IN": (common.in_a_table,)},
@@ -118,13 +119,17 @@ _DORIS: dict[str, tuple[Repair, ...]] = {
     **dict.fromkeys(doris.FILE_FUNCTIONS, (doris.file_function,)),
     **{version: (common.dropping(version, and_group=True),) for version in ("@BRANCH", "@TAG", "@INCR")},
     "JOIN": (doris.join_hint,),
+    "[": (doris.table_hint,),
     "PROPERTIES": (common.dropping("PROPERTIES", and_group=True),),
 }
 _BY_DIALECT: dict[str, dict[str, tuple[Repair, ...]]] = {
     "doris": _DORIS,
     "starrocks": _DORIS,
     "exasol": {"LOCAL": (exasol.local,)},
-    "flink": {"FOR": (flink.as_of_a_time,)},
+    "flink": {
+        "FOR": (flink.as_of_a_time,),
+        "SESSION": (flink.session_group,),
+    },
     "db2": {
         **dict.fromkeys(db2.UNITS, (db2.duration,)),
         **dict.fromkeys(("NEXT", "PREVIOUS", "NEXTVAL", "PREVVAL"), (db2.next_value,)),
@@ -134,14 +139,22 @@ _BY_DIALECT: dict[str, dict[str, tuple[Repair, ...]]] = {
         "FROM": (common.dropping("FROM", "SYSIBM", ".", "SYSDUMMY1"),),
         "OPTIMIZE": (common.dropping("OPTIMIZE", "FOR", and_tokens=2),),
         "SKIP": (common.dropping("SKIP", "LOCKED", "DATA"),),
+        "QUERYNO": (db2.query_number,),
+        "FOR": (db2.row_count,),
+        **dict.fromkeys(("NOT", "ATOMIC"), (db2.atomicity,)),
     },
     "hana": {
-        ":": (hana.qualifying_variable,),
+        ":": (hana.qualifying_variable, hana.library_member),
+        "::": (hana.system_variable,),
+        "LIKE_REGEXPR": (lambda cursor: words("LIKE", cursor.take().line),),
+        "FLAG": (hana.flag,),
+        **dict.fromkeys(hana.REGULAR_EXPRESSIONS, (hana.regular_expression,)),
         "(": (hana.view_parameters,),
         "DUMMY": (hana.dummy,),
         "WHERE": (hana.upsert_condition,),
         "WITH": (
             common.dropping("WITH", "PRIMARY", "KEY"),
+            common.dropping("WITH", "STRUCTURED", "PRIVILEGE", "CHECK"),
             common.dropping("WITH", "HINT", and_group=True),
             common.dropping("WITH", "PARAMETERS", and_group=True),
         ),
@@ -153,11 +166,19 @@ _BY_DIALECT: dict[str, dict[str, tuple[Repair, ...]]] = {
         "SELECT": (informix.first_rows,),
         "MATCHES": (lambda cursor: words("LIKE", cursor.take().line),),
         "UNITS": (informix.units,),
+        "UNIQUE": (informix.unique_values,),
+        "TABLE": (informix.derived_table,),
         "WITH": (common.dropping("WITH", "NO", "LOG"),),
     },
 }
 # What these put in holds a part of the statement, which may need repairs too.
-_NESTING = (flink.window_function, informix.outer_tables, db2.changed_rows)
+_NESTING = (
+    hana.regular_expression,
+    flink.window_function,
+    informix.outer_tables,
+    informix.derived_table,
+    db2.changed_rows,
+)
 
 
 @cache

@@ -3,16 +3,16 @@
 from msgspec.structs import replace
 
 from lineage_pipeline.compiler.sql.lowering.repairs.common import WRITES
-from lineage_pipeline.compiler.sql.tokens import WORD, Cursor, Tokens, keywords, words
+from lineage_pipeline.compiler.sql.tokens import NUMBER, WORD, Cursor, Tokens, keywords, words
 
 UNITS = keywords("YEAR YEARS MONTH MONTHS DAY DAYS HOUR HOURS MINUTE MINUTES SECOND SECONDS MICROSECOND MICROSECONDS")
 _REGISTERS = keywords("DATE TIME TIMESTAMP SQLID SERVER SCHEMA TIMEZONE USER PATH")
 
 
 def with_quoted_hashes(tokens: Tokens) -> Tokens:
-    """Some parsers would take the `#` of `order#` for the start of a comment."""
+    """Some parsers would take the `#` of `order#` for the start of a comment, and none takes `ship@port`."""
     return [
-        replace(token, text=f'"{token.text}"') if token.kind is WORD and "#" in token.text else token
+        replace(token, text=f'"{token.text}"') if token.kind is WORD and {"#", "@"} & {*token.text} else token
         for token in tokens
     ]
 
@@ -45,6 +45,29 @@ def isolation(cursor: Cursor) -> Tokens | None:
         return None
     cursor.at += 7 if cursor.peek(2).key == "USE" else 2
     return []
+
+
+def query_number(cursor: Cursor) -> Tokens | None:
+    """`QUERYNO 12`."""
+    cursor.take()
+    return [] if cursor.take().kind is NUMBER else None
+
+
+def row_count(cursor: Cursor) -> Tokens | None:
+    """`VALUES (:a, :b) FOR :n ROWS`, for a program's arrays."""
+    follows_row = cursor.peek(-1).key == ")" and cursor.accept("FOR")
+    cursor.accept(":")
+    cursor.take()
+    return [] if follows_row and cursor.accept("ROWS") else None
+
+
+def atomicity(cursor: Cursor) -> Tokens | None:
+    """`ATOMIC` or `NOT ATOMIC CONTINUE ON SQLEXCEPTION`, which ends a statement for several rows."""
+    is_negated = cursor.accept("NOT")
+    follows_rows = is_negated or cursor.peek(-1).key in ("ROWS", ")")
+    if not (follows_rows and cursor.accept("ATOMIC")):
+        return None
+    return [] if cursor.accept("CONTINUE", "ON", "SQLEXCEPTION") or cursor.done else None
 
 
 def concatenation(cursor: Cursor) -> Tokens | None:

@@ -40,3 +40,9 @@ def file_function(cursor: Cursor) -> Tokens | None:
     if (path := next(paths, None)) is None or path.kind is not Kind.STRING:
         return None
     return [replace(name, text="read_files"), *words("(", name.line), path, *words(")", path.line)]
+
+
+def table_hint(cursor: Cursor) -> Tokens | None:
+    """`t [_META_]` and `v [_SYNC_MV_]`."""
+    hint = cursor.peek().key
+    return cursor.group()[:0] if hint[:1] == "_" == hint[-1:] and cursor.peek(2).key == "]" else None

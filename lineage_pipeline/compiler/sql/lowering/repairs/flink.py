@@ -2,9 +2,10 @@
 
 from msgspec.structs import replace
 
-from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Token, Tokens, find_any, split, words
+from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Token, Tokens, find_any, keywords, split, words
 
 WINDOWS = ("TUMBLE", "HOP", "CUMULATE", "SESSION")
+_UNITS = keywords("YEAR QUARTER MONTH WEEK DAY HOUR MINUTE SECOND MILLISECOND MICROSECOND NANOSECOND")
 _BOUNDS = ("window_start", "window_end", "window_time")
 
 
@@ -45,6 +46,20 @@ def as_of_a_time(cursor: Cursor) -> Tokens | None:
         cursor.take()
     cursor.group()
     return []
+
+
+def session_group(cursor: Cursor) -> Tokens | None:
+    """`GROUP BY SESSION(at, INTERVAL '1' HOUR)`, where parsers take the word for a keyword."""
+    is_key = cursor.peek(-1).key in ("BY", ",") and cursor.peek().key == "("
+    return [replace(cursor.take(), text="SESSION_GROUP")] if is_key else None
+
+
+def time_unit(cursor: Cursor) -> Tokens | None:
+    """`TIMESTAMPDIFF(DAY, a, b)` becomes `TIMESTAMPDIFF_DAY(a, b)`, since most parsers look for the unit last."""
+    function, bracket, unit, comma = cursor.take(), cursor.take(), cursor.take(), cursor.take()
+    if bracket.key != "(" or unit.key not in _UNITS or comma.key != ",":
+        return None
+    return [replace(function, text=f"{function.key}_{unit.key}"), bracket]
 
 
 def with_standard_quotes(tokens: Tokens) -> Tokens:

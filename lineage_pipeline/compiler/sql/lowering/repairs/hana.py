@@ -2,7 +2,10 @@
 
 from msgspec.structs import replace
 
-from lineage_pipeline.compiler.sql.tokens import Cursor, Tokens, words
+from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Tokens, keywords, split, words
+
+REGULAR_EXPRESSIONS = keywords("SUBSTR_REGEXPR SUBSTRING_REGEXPR REPLACE_REGEXPR LOCATE_REGEXPR OCCURRENCES_REGEXPR")
+_BETWEEN_ARGUMENTS = ("START", "AFTER", "FLAG", "IN", "WITH", "FROM", "OCCURRENCE", "GROUP", "ALL")
 
 
 def qualifying_variable(cursor: Cursor) -> Tokens | None:
@@ -28,3 +31,35 @@ def upsert_condition(cursor: Cursor) -> Tokens | None:
     """`UPSERT t VALUES (...) WHERE id = 1` picks the row to replace."""
     is_upsert = cursor.tokens[0].key in ("UPSERT", "REPLACE") and not any(t.key == "SELECT" for t in cursor.tokens)
     return cursor.rest()[:0] if is_upsert else None
+
+
+def library_member(cursor: Cursor) -> Tokens | None:
+    """`lib:split(a)`."""
+    is_member = cursor.peek(-1).is_name and not cursor.token.spaced and cursor.peek(2).key == "("
+    return words(".", cursor.take().line) if is_member else None
+
+
+def system_variable(cursor: Cursor) -> Tokens | None:
+    """`::SQL_ERROR_CODE` and `::ROWCOUNT`."""
+    cursor.take()
+    return words("NULL", cursor.take().line)
+
+
+def flag(cursor: Cursor) -> Tokens | None:
+    """`a LIKE_REGEXPR 'b' FLAG 'i'`."""
+    if cursor.peek(-2).key != "LIKE_REGEXPR" or cursor.peek().kind is not Kind.STRING:
+        return None
+    cursor.at += 2
+    return []
+
+
+def regular_expression(cursor: Cursor) -> Tokens | None:
+    """`REPLACE_REGEXPR('a+' IN b WITH c OCCURRENCE ALL)` has words between its arguments.
+
+    Its name loses its key, so that only its arguments are repaired again.
+    """
+    function = replace(cursor.take(), key="")
+    if not (arguments := split(cursor.group(), *_BETWEEN_ARGUMENTS)):
+        return None
+    listed = [token for argument in arguments for token in (*words(",", argument[0].line), *argument)]
+    return [function, *words("(", function.line), *listed[1:], *words(")", listed[-1].line)]

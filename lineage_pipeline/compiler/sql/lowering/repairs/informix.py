@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Tokens, keywords, words
+from lineage_pipeline.compiler.sql.reading import pass_informix_server
+from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Token, Tokens, keywords, words
 
 TIME_UNITS = keywords("YEAR MONTH DAY HOUR MINUTE SECOND FRACTION")
 
@@ -10,7 +11,7 @@ TIME_UNITS = keywords("YEAR MONTH DAY HOUR MINUTE SECOND FRACTION")
 def outer_tables(cursor: Cursor) -> Tokens | None:
     """`FROM a, OUTER b` and `FROM a, OUTER (b, c)`, which are joined by the WHERE clause."""
     is_table = cursor.peek().key == "(" or (cursor.peek().is_name and cursor.peek().key not in ("APPLY", "FROM", "AS"))
-    if cursor.peek(-1).key != "," or not is_table:
+    if cursor.peek(-1).key not in (",", "FROM") or not is_table:
         return None
     cursor.take()
     if cursor.key != "(" or cursor.peek().key == "SELECT":
@@ -51,12 +52,37 @@ def time_literal(cursor: Cursor) -> Tokens | None:
 
 
 def other_database(cursor: Cursor) -> Tokens | None:
-    """`db:owner.t` and `db@server:t`. The cursor stands on what follows the database's name."""
-    if not cursor.peek(-1).is_name or cursor.token.spaced:
-        return None
-    if cursor.accept("@"):
-        cursor.take()
+    """`db:t` and `db@server:t` get an owner, so that the database stays the first of three parts."""
     line = cursor.token.line
-    if not cursor.accept(":") or not cursor.token.is_name:
+    if not (cursor.peek(-1).is_name and pass_informix_server(cursor)):
         return None
-    return words(".", line)
+    return words("." if cursor.peek().key == "." else ". owner .", line)
+
+
+def unique_values(cursor: Cursor) -> Tokens | None:
+    """`COUNT(UNIQUE a)`."""
+    return words("DISTINCT", cursor.take().line) if cursor.peek(-1).key == "(" else None
+
+
+def derived_table(cursor: Cursor) -> Tokens | None:
+    """`TABLE(MULTISET(SELECT ...))`."""
+    if not cursor.sees("TABLE", "(", "MULTISET", "("):
+        return None
+    cursor.take()
+    return cursor.group()[1:]
+
+
+def with_standard_literals(tokens: Tokens) -> Tokens:
+    """A string may have double quotes, and an owner's name single ones."""
+    return [_requoted(token) if token.kind in (Kind.STRING, Kind.QUOTED) else token for token in tokens]
+
+
+def _requoted(token: Token) -> Token:
+    wrong, right = ('"', "'") if token.kind is Kind.STRING else ("'", '"')
+
+    def changed(text: str) -> str:
+        if not text.startswith(wrong):
+            return text
+        return right + text[1:-1].replace(wrong * 2, wrong).replace(right, right * 2) + right
+
+    return replace(token, text=changed(token.text), shown=changed(token.shown))
