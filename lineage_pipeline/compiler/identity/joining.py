@@ -26,8 +26,8 @@ class Joining:
         self._fuller_names = cache(self._find_fuller_names)
 
     def identity(self, key: TableKey, project: Project) -> Identity:
-        if (project.source, key) in self._names.on_other_connections:
-            return Identity(key, NameRule.OTHER_CONNECTION)
+        if table := self._names.on_other_connections.get((project.source, key)):
+            return Identity(table, NameRule.OTHER_CONNECTION)
         found = self._as_its_declarers(self._names.spelled(key), project)
         return found if found.rule or found.key == key else replace(found, rule=NameRule.SAME_PATTERN)
 

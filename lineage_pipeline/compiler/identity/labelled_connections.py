@@ -4,7 +4,7 @@ Most labels of an estate are logins to one database, so a label alone changes no
 with rows from another connection: the namesake on that one is then another table.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
@@ -46,16 +46,19 @@ def identity_of(name: WrittenName, ask: Callable[[TableKey], Identity]) -> Ident
     return ask(name.key)
 
 
-def on_other_connections(names: Sequence[tuple[Project, WrittenName]]) -> Iterator[tuple[str, TableKey]]:
-    """The source and the labelled name of each table that would else be taken for one that its connection feeds."""
+def on_other_connections(names: Sequence[tuple[Project, WrittenName]]) -> dict[tuple[str, TableKey], TableKey]:
+    """The tables that would else be taken for one that their connection feeds, by source and labelled name."""
     filled = [(project.source, name) for project, name in names if name.fed_from]
+    tables = {}
     for project, name in names if filled else ():
-        is_elsewhere = any(
-            source == project.source
-            and name.connection in target.fed_from
-            and name.key not in target.apart_from
-            and combined(name.key, target.key) is not None
+        labels = [
+            label
             for source, target in filled
-        )
-        if is_elsewhere and (key := on_its_connection(name)):
-            yield project.source, key
+            if source == project.source and name.key not in target.apart_from and combined(name.key, target.key)
+            for label in target.fed_from
+            if not lead_to_different_places(label, name.connection)
+        ]
+        own = on_its_connection(name)
+        if labels and own:
+            tables[project.source, own] = on_its_connection(replace(name, connection=min(labels))) or own
+    return tables

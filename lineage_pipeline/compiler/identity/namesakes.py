@@ -47,7 +47,7 @@ class Namesakes:
         self.local: set[tuple[str, TableKey]] = set()
         names = list(names)
         self._spellings = first_spellings(name.key for _, name in names)
-        self.on_other_connections = set(on_other_connections(names))
+        self.on_other_connections = on_other_connections(names)
         for project, name in names:
             if (project.source, on_its_connection(name)) in self.on_other_connections:
                 continue

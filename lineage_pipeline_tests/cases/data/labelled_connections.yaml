@@ -84,8 +84,14 @@
 
       rows = pd.read_sql("SELECT id FROM firms", sqlite3.connect("data/registry.db"))
       rows.to_sql("firms", sqlite3.connect("data/search.db"))
-  reads: ["{registry}/firms"]
-  writes: [default/firms]
+    fill.py: |
+      import sqlite3
+      import sys
+
+      link = sqlite3.connect(f"data/registry_{sys.argv[1]}.db")
+      link.execute("INSERT INTO firms (id) SELECT id FROM filings")
+  reads: ["{registry}/firms", default/filings]
+  writes: [default/firms, "{registry}/firms"]
 
 - id: labels-logins-to-one-database-split-nothing
   kind: airflow

@@ -30,7 +30,8 @@ _NEEDS_QUOTES = re.compile(r"(?=\d|.*[A-Z -])[\w -]+")
 _DJANGO_SETTINGS = r"(?:^|/)settings(?:/\w+)?\.py$"
 _BACKEND = re.compile(r"\.db\.backends\.(\w+)")
 _CONNECTION_ID = re.compile(r"(?!aws_|gcp_|google_|s3_|ssh_|s?ftp_|wasb_|http_|slack_)(?:\w+_)?conn_id")
-_DATABASE_FILE = re.compile(r"([\w-]+)\.(?:db|sqlite3?|duckdb)$")
+# Without the date that it may end in.
+_DATABASE_FILE = re.compile(r"(?<![\w-])(?!zqhole)([\w-]+?)(?:[_-]zqhole\w+)?\.(?:db|sqlite3?|duckdb)$")
 _URL_KEYS = ("dsn", "conninfo", "url", "connection_string", "drivername")
 
 

@@ -4,6 +4,7 @@ import re
 
 from lineage_pipeline.formats.code.shell import clients
 from lineage_pipeline.formats.code.shell.invocation import Command, Invocation, Stream
+from lineage_pipeline.sdk.files.no_data import holds_no_data
 from lineage_pipeline.sdk.files.paths import DATA_FILE
 from lineage_pipeline.sdk.frames.relational import Relational
 from lineage_pipeline.sdk.model import GapCode
@@ -37,7 +38,7 @@ _SOFTWARE = re.compile(
 )
 # A copy of these deploys code.
 _CODE = re.compile(
-    r"\.(?:sh|py|jar|whl|egg|ipynb|hql)$|(?:^|/)(?:requirements[\w-]*\.txt$|target/(?:compiled|run|index\.html)(?:/|$))",
+    r"\.(?:egg|ipynb|hql)$|(?:^|/)target/(?:compiled|run)(?:/|$)|^(?:\./)?(?:dags|plugins|schemas)(?:/[*./]*)?$",
     re.IGNORECASE,
 )
 _AIRFLOW_BUCKET = re.compile(r"(?:gs|s3)://[^/]+/(?:dags|plugins)(?:/|$)")
@@ -48,7 +49,7 @@ def _copy(command: Invocation, paths: list[Text]) -> Stream:
         return Stream()
     *sources, target = paths
     for source in sources:
-        if _CODE.search(source) or _AIRFLOW_BUCKET.match(target):
+        if _CODE.search(source) or holds_no_data(source) or _AIRFLOW_BUCKET.match(target):
             continue
         stream = (
             command.stdin

@@ -12,6 +12,7 @@ from tree_sitter import Node
 from lineage_pipeline.formats.code.shell.invocation import SILENCE, Invocation, Stream
 from lineage_pipeline.formats.code.shell.words import Words
 from lineage_pipeline.formats.code.syntax_trees import code_children, text_of
+from lineage_pipeline.sdk.files.no_data import holds_no_data
 from lineage_pipeline.sdk.files.paths import DATA_FILE
 from lineage_pipeline.sdk.text import Text, separated
 
@@ -44,10 +45,11 @@ class Redirections:
             return
         output = output.with_data_in_text(here.recorder) if DATA_FILE.search(self.target) else output
         is_mere_reply = all(frame.unseen_sources for frame in output.frames) and not DATA_FILE.search(self.target)
-        if self.is_named and output.frames and not is_mere_reply:
+        is_dataset = self.is_named and output.frames and not holds_no_data(self.target)
+        if is_dataset and not is_mere_reply:
             here.store(output, here.file(self.target))
             return
-        if self.is_named and output.frames:
+        if is_dataset:
             here.save_reply(output, self.target)
         if output.text:
             earlier = here.written_to(self.target) if self.appends else None

@@ -13,6 +13,7 @@ from lineage_pipeline.formats.code.python.values import Call, Unknown, Value, fl
 from lineage_pipeline.sdk.connections import from_settings, in_schema, labelled
 from lineage_pipeline.sdk.datasets.queries import SqlRunner
 from lineage_pipeline.sdk.datasets.transfers import End
+from lineage_pipeline.sdk.files.no_data import holds_no_data
 from lineage_pipeline.sdk.model import Connection, ReferenceRole
 from lineage_pipeline.sdk.text import Text, separated
 
@@ -23,8 +24,7 @@ _BUCKET_MAKERS = {
     "ContainerClient": "1 container_name",
 }
 _OBJECT_MAKERS = ("Object", "blob", "get_blob", "get_blob_client", "get_file_client", "create_file")
-# Code, schemas and logs are kept in buckets too.
-_NO_DATA = re.compile(r"\.(?:avsc|proto|py|jar|whl|sh|lock|log)$|/logs?\.(?:json|txt)$", re.IGNORECASE)
+_IN_A_STORE = re.compile(r"(?!s?ftp)\w+://default/|kafka://")
 _ACCOUNT_URL = re.compile(r"https://[\w-]+\.(?:blob|dfs)\.core\.[\w.]+/?")
 
 
@@ -300,7 +300,7 @@ class Transfer:
     def make(self, callee: Unknown, call: Call) -> Value:
         sources: list[End | Value] = self.source.values(callee, call) if self.source else [None]
         targets = self.target.values(callee, call) if self.target else []
-        if any(isinstance(end, End) and _is_no_data(end) for end in (*sources, *targets)):
+        if _moves_no_data([end for end in (*sources, *targets) if isinstance(end, End)]):
             return callee.after(call, frames=())
         _mention_listed(self.source, sources, ReferenceRole.READ, call)
         _mention_listed(self.target, targets, ReferenceRole.WRITE, call)
@@ -318,8 +318,10 @@ class Transfer:
         return callee.after(call, frames=tuple(frames), is_exact=len(frames) == 1)
 
 
-def _is_no_data(end: End) -> bool:
-    return end.connection is None and "://default/" not in end.key and _NO_DATA.search(end.key) is not None
+def _moves_no_data(ends: list[End]) -> bool:
+    """Code, settings and logs are kept in buckets too. What goes to or comes from a table or a topic is data."""
+    are_files = all(end.connection is None and not _IN_A_STORE.match(end.key) for end in ends)
+    return are_files and any(holds_no_data(end.key) or end.key.lower().endswith(".log") for end in ends)
 
 
 def _listed_columns(endpoint: Endpoint | None, call: Call) -> list[Text]:

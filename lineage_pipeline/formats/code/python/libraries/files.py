@@ -8,6 +8,7 @@ from lineage_pipeline.formats.code.python.libraries.definitions import Definitio
 from lineage_pipeline.formats.code.python.libraries.listings import holds_definitions
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value
 from lineage_pipeline.sdk.datasets.queries import code_text
+from lineage_pipeline.sdk.files.no_data import is_bookkeeping, is_code_or_settings
 from lineage_pipeline.sdk.files.paths import DATA_FILE, code_file, may_be_path
 from lineage_pipeline.sdk.model import GapCode
 from lineage_pipeline.sdk.recording.recorder import Frame, RecordedJob
@@ -29,13 +30,10 @@ _OPENERS = {
 }
 _JVM_WRITERS = {"FileWriter", "FileOutputStream", "newBufferedWriter", "PrintWriter"}
 _WHOLE_FILE = {"read_text", "read_bytes", "readString", "readAllBytes", "readAllLines"}
-_NOT_DATA = re.compile(
-    r"\.(?:sql|hql|ddl|graphql|gql|xslt?|xsd|avsc|proto|lock|pid|sh|config|tmpl|tpl|jsonc|crt|p8|p12|pub|eot|woff2?|ya?ml|ini|cfg|conf|toml|env|properties|md|rst|html|j2|jinja2?|py|log|pem|key|png|jpe?g|gif|ico|ttf|svg|pdf|css|js)$|"
-    r"^/(?:dev|proc|sys)/|(?:^|/)(?:\.(?:git|ssh|aws|config)/|package\.json$|token\.pickle$)|"
-    r"(?:^|/)target/(?:manifest|run_results|catalog)\.json$|"
-    r"(?:^|/)(?:dockerfile[\w.]*|makefile|license|readme|version|\.[\w-]+|logs?\.(?:json|txt))$|"
-    r"(?:credential|secret)[\w.-]*/[\w.-]+\.(?:json|txt)$|(?:service[-_]?account|keyfile)[\w.-]*\.json$|"
-    r"(?:config|settings?|credentials?|secrets?|schema|params|token)[\w.-]*\.json$|requirements[\w-]*\.txt$",
+# These may be data when they are copied to a bucket, but not when code opens them.
+_NO_DATA_IF_OPENED = re.compile(
+    r"\.(?:sql|hql|ddl|md|rst|html|log|png|jpe?g|gif|ico|svg|pdf|eot|woff2?|ttf|css|js)$|"
+    r"(?:config|settings?|credentials?|secrets?|schema|params|token)[\w.-]*\.json$",
     re.IGNORECASE,
 )
 _COMMON_NAMES = {"open", "get_data", "read_text", "read_bytes", "readString", "fromFile"}
@@ -76,12 +74,13 @@ def rule(callee: Unknown, call: Call) -> Value:
             return content_of(Unknown(name, path_text=path), call) or callee.after(call)
         opened = _opened(callee, call, path, writes=False)
         return content_of(opened, call) or opened
-    if name in ("write_text", "write_bytes") and not _NOT_DATA.search(call.as_text(given)):
-        send(call.get(1), call.transfers.file(call.as_text(given)), call)
+    if name in ("write_text", "write_bytes") and not _is_no_data(path := call.as_text(given)):
+        if not is_bookkeeping(path):
+            send(call.get(1), call.transfers.file(path), call)
         return None
     if callee.path in _COPIES:
         source, target = call.as_text(given), call.as_text(call.get(1, "dst"))
-        if not _NOT_DATA.search(source):
+        if not _is_no_data(source) and not is_bookkeeping(source):
             call.transfers.copy(call.transfers.file(source), call.transfers.file(target))
         return None
     return MISSING
@@ -89,7 +88,11 @@ def rule(callee: Unknown, call: Call) -> Value:
 
 def is_data_file(text: str) -> bool:
     """Whether a string that may be anything is the path of a file of data, and not of settings."""
-    return DATA_FILE.search(text) is not None and " " not in text and not _NOT_DATA.search(text)
+    return DATA_FILE.search(text) is not None and " " not in text and not _is_no_data(text)
+
+
+def _is_no_data(path: str) -> bool:
+    return is_code_or_settings(path) or _NO_DATA_IF_OPENED.search(path) is not None
 
 
 def _is_about_a_file(callee: Unknown, given: Value) -> bool:
@@ -107,7 +110,7 @@ def content_of(value: Value, call: Call) -> Text | None:
         return value
     opened = next((link for link in value.chain() if link.path_text), None) if isinstance(value, Unknown) else None
     path = opened and opened.path_text
-    if not path or not (_NOT_DATA.search(path) or _MAY_NAME_DATA.search(path) or "sql" in path.lower()):
+    if not path or not (_is_no_data(path) or _MAY_NAME_DATA.search(path) or "sql" in path.lower()):
         return None
     text = code_text(call.recorder, for_production(located(path, call), call), call.place)
     if text is None and path.lower().endswith(".sql"):
@@ -137,11 +140,15 @@ def _on_file_system(path: Text, callee: Unknown) -> Text:
 def _opened(callee: Unknown, call: Call, path: Text, writes: bool) -> Unknown:
     opened = callee.after(call, frames=())
     opened.path_text = path
-    if _NOT_DATA.search(path) or buffer_of(call.get(0)):
+    if _is_no_data(path) or buffer_of(call.get(0)):
         return opened
     if _is_listed_definition(path, call) or (not writes and _is_definition(path, call)):
         return opened
     end = call.transfers.file(path)
+    if is_bookkeeping(path):
+        # Its read is recorded only if what it holds is stored.
+        opened.frames, opened.is_exact = ((), False) if writes else ((call.transfers.frame(end),), True)
+        return opened
     if writes:
         opened.sink = end
         call.transfers.touch(end)

@@ -6,6 +6,7 @@ from lineage_pipeline.formats.code.python.frames.storage import send
 from lineage_pipeline.formats.code.python.libraries.endpoints import on_dbfs
 from lineage_pipeline.formats.code.python.libraries.files import is_data_file
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value
+from lineage_pipeline.sdk.files.no_data import holds_no_data
 from lineage_pipeline.sdk.files.paths import below
 from lineage_pipeline.sdk.text import Text, joined
 
@@ -76,7 +77,7 @@ def rule(callee: Unknown, call: Call) -> Value:
         call.transfers.copy(call.transfers.file(path), call.transfers.file(call.as_text(call.get(1, "dest"))))
     elif name == "head" and is_data_file(path):
         return callee.after(call, frames=(call.transfers.read(call.transfers.file(path)),))
-    elif name != "head" and not path.endswith((".sh", ".py", ".sql")):
+    elif name != "head" and not path.endswith(".sql") and not holds_no_data(path):
         send(call.get(1, "contents", "content"), call.transfers.file(path), call)
     return callee.after(call)
 
