@@ -12,7 +12,9 @@ from lineage_pipeline.core.model.references import ReferenceRole
 from lineage_pipeline.core.plan.query import Location, Name
 
 
-def read_dataset(session: Session, source: Name | Location, is_target: bool = False) -> Relation:
+def read_dataset(
+    session: Session, source: Name | Location, is_target: bool = False, columns: tuple[str, ...] | None = None
+) -> Relation:
     table = session.dataset(source)
     session.findings.read_rows(table.key.id, only=isinstance(source, Name) and source.only)
     if not is_target:
@@ -22,7 +24,15 @@ def read_dataset(session: Session, source: Name | Location, is_target: bool = Fa
     if table.definition.session_rows:
         reason = f"{table.key.id.name} holds the rows of one session, which other code fills"
         session.findings.gap(GapCode.COLUMN_OWNER_UNKNOWN, source.line, reason, table.key.id)
+    if columns is not None:
+        table = _narrowed(table, set(columns))
     return rows_of(table, session.findings.site, source.line, session.findings.cite(source.line, span=source.span))
+
+
+def _narrowed(table: FoundTable, names: set[str]) -> FoundTable:
+    schema = table.definition.schema
+    kept = tuple([column for column in schema.columns if column.name.lower() in names])
+    return replace(table, definition=replace(table.definition, schema=replace(schema, columns=kept)))
 
 
 def rows_of(table: FoundTable, site: Site, line: int, evidence: Evidence | None = None) -> Relation:

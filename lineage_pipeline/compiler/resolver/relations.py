@@ -96,7 +96,7 @@ class Relations:
         if not isinstance(source, Name):
             relation = read_dataset(self._session, source)
             return replace(relation, ranges=(Range(("",), relation.row),))
-        relation = self._local(source, read, outer) or read_dataset(self._session, source, read.is_target)
+        relation = self._local(source, read, outer) or read_dataset(self._session, source, read.is_target, read.columns)
         return Relation(relation.row, relation.effects, (Range(tuple(map(str.lower, source.parts)), relation.row),))
 
     def _local(self, name: Name, read: query.Read, outer: Scope) -> Relation | None:

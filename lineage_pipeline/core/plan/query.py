@@ -226,12 +226,13 @@ class Read(Node, frozen=True):
     """A table, a file, or something local: a CTE, a temporary table, a cursor.
 
     The table that an UPDATE changes `is_target`: it counts as read only if its values flow somewhere.
-    A name that `is_cursor` can be nothing else.
+    A name that `is_cursor` can be nothing else. `columns`, in lower case, are the only ones that the job needs.
     """
 
     source: Name | Location
     is_target: bool = False
     is_cursor: bool = False
+    columns: tuple[str, ...] | None = None
 
 
 class Select(Node, frozen=True):

@@ -148,7 +148,7 @@ class _Lowering:
 
     def dashboard(self, dashboard: Dashboard) -> None:
         recorder, place = self._recorder, dashboard.name.place
-        with self._job(dashboard.name, "dashboard", place, None):
+        with self._job(dashboard.name, "dashboard", place, None) as scope:
             frames, columns = list[Frame](), dict[str, list[Formula]]()
             for named_at, visual in dashboard.visuals:
                 shown = Name(_name_parts(visual), named_at.line, span=named_at)
@@ -156,6 +156,7 @@ class _Lowering:
                 frames.append(Transfers(recorder, named_at).frame(End(shown, LITERAL, server)))
                 for field in map(str, _column_names(_by_field(visual.fields))):
                     columns.setdefault(field, []).append(column(field, named_at, frames[-1]))
+            frames += (self._filtered(value, scope) for value in dashboard.filters)
             outputs = [computed("", (Role.IDENTITY, formulas), name=name) for name, formulas in columns.items()]
             rows = Relational(recorder, place).select(None, outputs, beside=frames)
             name = Name((str(dashboard.report), str(dashboard.name)), place.line, span=place)
@@ -170,6 +171,8 @@ class _Lowering:
             job.description = description
         with recorder.recording(job):
             yield (scope := ModelScope(recorder, self._model))
+            if not self._in_one_job:
+                scope.narrow_reads()
             scope.record_references()
 
     def _declare(self, table: ModelTable, scope: ModelScope) -> None:

@@ -115,12 +115,14 @@ class Dashboard:
     """Shows visuals that are datasets in their own right, as a Tableau dashboard shows worksheets.
 
     It is the dataset `report.name`, with all their columns. Each of the `visuals` comes with the place that names it.
+    Its `filters` choose what they show, as the fields that are passed to a subreport do.
     """
 
     report: str
     name: Text
     visuals: Sequence[tuple[Span, Visual]]
     server: str | None = None
+    filters: Sequence[FieldRef | Calculation] = ()
 
 
 @dataclass(frozen=True)

@@ -111,7 +111,7 @@ class MdxReader:
         """`parts` are a hierarchy and perhaps a level. Without a level, the member may be of any."""
         levels = dimension.levels.get(parts[0].lower()) if parts else None
         if levels is None:
-            self._scope.rows(dimension.table, named.place)
+            self._scope.read_table(dimension.table, named.place)
             if len(parts) < 2 or parts[0] == MASK or parts[0].upper() in ("CURRENTMEMBER", "DEFAULTMEMBER", "ALL"):
                 return None
             return self._scope.not_found(f"the dimension {named} has no hierarchy {parts[0]}", named.place)

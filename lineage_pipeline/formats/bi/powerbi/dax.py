@@ -136,7 +136,7 @@ class Dax:
         is_table = variable is None and self._model.table(first) is not None
         if is_table:
             self.tables.add(first.lower())
-            self._scope.rows(first, first.place)
+            self._scope.read_table(first, first.place)
         if len(identifier.parts) == 1:
             if is_table:
                 return Formula(), self._columns_of(first)
