@@ -240,7 +240,8 @@ class Expressions:
     def _modified(self, star: Star, row: Row, scope: Scope) -> list[Slot]:
         """The star's columns after its EXCEPT, REPLACE and RENAME."""
         findings, inside = self._session.findings, Scope(Relation(row))
-        replaced = {item.name.lower(): Slot(item.name, self.item(item, scope)) for item in (*star.replace, *star.sets)}
+        sets = [item for item in star.sets if not star.lenient or _may_have(row, item.name)]
+        replaced = {item.name.lower(): Slot(item.name, self.item(item, scope)) for item in (*star.replace, *sets)}
         for ref in star.exclude:
             for value in row.values_named(ref.parts[-1]):
                 if not star.lenient:
@@ -253,7 +254,7 @@ class Expressions:
                 slot = replaced[item.name.lower()]
                 named = replace(slot.value, columns=self.names.named(value, ref, 0).columns)
                 replaced[item.name.lower()] = replace(slot, value=named)
-        for item in star.sets:
+        for item in sets:
             slot = replaced[item.name.lower()]
             replaced[item.name.lower()] = replace(slot, value=self._set_in_place(item, slot.value, row))
         renamed = {}

@@ -184,7 +184,8 @@ class Star(Node, frozen=True):
     """All columns of the input, or all fields of `of`; or those that match `pattern`.
 
     What it `sets` replaces a column or is added, so the input need not have it. If `lenient`, so it is with
-    what it renames or excludes. With `computed_as`, every column is used in `role`.
+    what it renames or excludes, and it sets only what the input may have.
+    With `computed_as`, every column is used in `role`.
     `rename_spans` are those of the new names. `tidying` changes the name of every column.
     With `each`, it stands instead for any number of columns like that one, whose name has a hole.
     With `known_only`, columns that nothing lists are left out, and are no gap.

@@ -16,10 +16,15 @@ class NamedFile(NamedTuple):
 
 def named_file(tree: Tree, suffixes: tuple[str, ...]) -> NamedFile:
     """The file at hand. Only one with any of these `suffixes` can be its namesake."""
-    folder, file = posixpath.split(tree.path)
-    name = posixpath.splitext(file)[0]
+    name = posixpath.splitext(posixpath.basename(tree.path))[0]
     others = (path for path in tree.find(f"{name}.*") if path != tree.path and path.lower().endswith(suffixes))
     namesakes = [path for path in others if not is_build_output(path, tree)]
+    return NamedFile(name, server_among(namesakes, tree.path))
+
+
+def server_among(namesakes: list[str], path: str) -> str | None:
+    """What tells a file from its namesakes: its folder, or its path if they share that."""
     if not namesakes:
-        return NamedFile(name, None)
-    return NamedFile(name, tree.path if folder in map(posixpath.dirname, namesakes) else folder or None)
+        return None
+    folder = posixpath.dirname(path)
+    return path if folder in map(posixpath.dirname, namesakes) else folder or None

@@ -60,6 +60,11 @@ class Relational:
         result.sets = tuple(formula.name for formula in formulas)
         return result
 
+    def listing(self, frame: Frame, names: Iterable[str]) -> Frame:
+        """The same rows. Where their columns are not all known, these are now known to be among them."""
+        listed = tuple(self._item(formula, frame) for formula in self.columns(names))
+        return self._over(frame, [Star(self._line, span=self._span, sets=listed, lenient=True)])
+
     def with_known_columns(self, frame: Frame, formulas: Sequence[Formula]) -> Frame:
         """These columns, and whichever others the frame is known to have."""
         listed = tuple(Ref((self._name(formula.name),), self._line) for formula in formulas)

@@ -136,3 +136,58 @@
   writes: [Post.Letters, Post.Rates, Post.Routes]
   columns: [letters.grams -> Letters.grams, rates.xlsx.pence -> Rates.pence, routes.xml.miles -> Routes.miles]
   indirect: []
+
+- id: dataflow-with-the-name-of-its-model
+  kind: powerbi
+  why: The model's tables have the entities' names too, and must not be taken for them.
+  files:
+    Choir.json: |
+      {"name": "Choir",
+        "pbi:mashup": {"document": "section Section1;\nshared Singers = Sql.Database(\"sql1\", \"hall\"){[Schema = \"dbo\", Item = \"singers\"]}[Data];"},
+        "entities": [{"$type": "LocalEntity", "name": "Singers", "attributes": [{"name": "voice"}]}]}
+    Choir.bim: |
+      {"model": {"tables": [{"name": "Singers", "columns": [{"name": "Part", "sourceColumn": "voice"}],
+        "partitions": [{"name": "all", "source": {"type": "m",
+          "expression": "PowerBI.Dataflows(null){[workspaceId=\"w\"]}[Data]{[dataflowId=\"f\"]}[Data]{[entity=\"Singers\"]}[Data]"}}]}]}}
+  reads: [hall.dbo.singers]
+  writes: [Choir (dataflow).Singers, Choir.Singers]
+  columns: [dbo.singers.voice -> Choir (dataflow).Singers.voice, Choir (dataflow).Singers.voice -> Choir.Singers.Part]
+
+- id: dataflow-reordered-columns-and-links
+  kind: powerbi
+  why: Reordering shows which columns a table without DDL has. A link to a related table is no column, whether it is moved or removed.
+  files:
+    ddl.sql: CREATE TABLE pier.dbo.berths (depth int);
+    Port.Dataflow/mashup.pq: |
+      section Section1;
+      shared Boats = let
+        Rows = Sql.Database("sql1", "pier"){[Schema = "dbo", Item = "boats"]}[Data],
+        Less = Table.RemoveColumns(Rows, {"colour", "Berths", "crew.shifts(boat_id)"}),
+        Plain = Table.RemoveColumns(Less, Table.ColumnsOfType(Less, {type table, type record, type list, type nullable binary}))
+      in Table.ReorderColumns(Plain, {"keel", "hull"});
+      shared Berths = let
+        Rows = Table.Buffer(Sql.Database("sql1", "pier"){[Schema = "dbo", Item = "berths"]}[Data])
+      in Table.ReorderColumns(Rows, {"boats", "depth"});
+  dialect: tsql
+  reads: [pier.dbo.boats, pier.dbo.berths]
+  writes: [Port.Boats, Port.Berths]
+  columns: [dbo.boats.keel -> Port.Boats.keel, dbo.boats.hull -> Port.Boats.hull, dbo.berths.depth -> Port.Berths.depth]
+  references: [dbo.boats.colour]
+  gaps: [star_unresolved Port.Dataflow/mashup.pq:4]
+
+- id: dataflow-single-rows-and-patched-json
+  kind: powerbi
+  why: The first or the greatest row has its table's columns, and JSON that is mended as text is still its file's.
+  files:
+    Tides.Dataflow/mashup.pq: |
+      section Section1;
+      shared Latest = let
+        Files = AzureStorage.DataLake("https://sea.dfs.core.windows.net/raw/gauges"),
+        Parsed = Table.AddColumn(Files, "Json", each Json.Document(Text.Insert(Text.FromBinary([Content]), 0, "["))),
+        Rows = Table.ExpandTableColumn(Table.SelectColumns(Parsed, {"Json"}), "Json", {"gauge", "level", "at"}),
+        Groups = Table.Group(Rows, {"gauge"}, {{"All", each _}}),
+        Ends = Table.AddColumn(Table.AddColumn(Groups, "first", each Table.First([All])[level]), "last", each Table.Max([All], "at")[level])
+      in Table.SelectColumns(Ends, {"first", "last"});
+  reads: [gauges]
+  writes: [Tides.Latest]
+  columns: [gauges.level -> Tides.Latest.first, gauges.level -> Tides.Latest.last]

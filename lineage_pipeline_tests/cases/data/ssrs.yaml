@@ -136,7 +136,7 @@
 
 - id: ssrs-shared-datasets-and-subreports
   kind: ssrs
-  why: A shared dataset is one node for all its reports, and a subreport has the columns of all that the other report shows.
+  why: A shared dataset is one node for all its reports, and a subreport has the columns of all that the other report shows. A field that is passed to it filters it.
   files:
     shared/Boats.rsd: |
       <SharedDataSet xmlns="http://schemas.microsoft.com/sqlserver/reporting/2010/01/shareddatasetdefinition">
@@ -177,6 +177,7 @@
     - One.Depth -> Bars.Depth
     - Bars.Depth -> Inner.Depth
     - Bars.Depth -> Again.Depth
+  indirect: [Fleet.All.Boat -> Fleet.Inner FILTER]
 
 - id: ssrs-a-dataset-in-mdx-joins-its-cube
   kind: ssrs

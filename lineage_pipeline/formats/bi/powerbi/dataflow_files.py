@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lineage_pipeline.formats.bi.powerbi.m_sections import Member, members_of
+from lineage_pipeline.formats.bi.powerbi.project_items import has_model_named
 from lineage_pipeline.sdk.connections import BiServer
 from lineage_pipeline.sdk.datasets.transfers import End, Transfers
 from lineage_pipeline.sdk.documents import entries, load_json, section, text_at
@@ -50,6 +51,11 @@ def dataflow_at(path: str, text: str, tree: Tree) -> Dataflow:
     return _in_folder(text, path, *(tree.text(f"{folder}/{name}") for name in ("queryMetadata.json", ".platform")))
 
 
+def qualifier_of(dataflow: str, tree: Tree) -> str:
+    """A model often has the name of its dataflow, and its tables those of the entities."""
+    return f"{dataflow} (dataflow)" if has_model_named(dataflow, tree) else dataflow
+
+
 def dataset_of(dataflow: str, entity: Text, basis: Basis = LITERAL) -> End:
     return End(Name((str(dataflow), str(entity)), entity.place.line, span=entity.place), basis, BiServer(POWER_BI))
 
@@ -66,7 +72,7 @@ def entity_dataset(wanted: Text, entity: Text, recorder: Recorder, place: Span) 
         reason = f"the entity {entity} may be that of any of the dataflows {', '.join(sorted(names))}"
         recorder.report(place, GapCode.NAME_AMBIGUOUS, reason)
     if len(names) == 1:
-        dataset = dataset_of(names.pop(), entity, LITERAL if named else _BY_ENTITY)
+        dataset = dataset_of(qualifier_of(names.pop(), recorder.tree), entity, LITERAL if named else _BY_ENTITY)
     else:
         dataset = dataset_of(recorder.holes.restore(wanted), entity, wanted.basis)
     return Transfers(recorder, place).here(dataset)

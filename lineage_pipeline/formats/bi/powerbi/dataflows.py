@@ -1,6 +1,6 @@
 """Reads a dataflow. Each query that it stores or sends somewhere is a job, and each entity a dataset."""
 
-from lineage_pipeline.formats.bi.powerbi.dataflow_files import Dataflow, dataflow_at, dataset_of
+from lineage_pipeline.formats.bi.powerbi.dataflow_files import Dataflow, dataflow_at, dataset_of, qualifier_of
 from lineage_pipeline.formats.bi.powerbi.m_sections import Member
 from lineage_pipeline.formats.bi.powerbi.m_sources import Connectors
 from lineage_pipeline.formats.bi.powerbi.m_values import Closure, Database, Value
@@ -50,7 +50,8 @@ class _Query:
         rows = Connectors(self._recorder, self._member.code.place).rows(result)
         if name in self._dataflow.entities:
             stored = self._picked(rows, [(attribute, attribute) for attribute in self._dataflow.entities[name]])
-            transfers.write(dataset_of(self._dataflow.name, name), stored, WriteMode.OVERWRITE)
+            qualifier = qualifier_of(self._dataflow.name, self._recorder.tree)
+            transfers.write(dataset_of(qualifier, name), stored, WriteMode.OVERWRITE)
         attributes = self._queries.query(self._member.attributes) if self._member.attributes else {}
         for destination in listed(dig(attributes, "DataDestinations")):
             mappings = listed(dig(destination, "Settings", "ColumnSettings", "Mappings"))

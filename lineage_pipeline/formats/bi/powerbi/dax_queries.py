@@ -1,7 +1,7 @@
 """Reads a whole DAX query, with its DEFINE block, and finds what is behind each column of its result."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from lineage_pipeline.formats.bi.powerbi.dax import Dax
 from lineage_pipeline.formats.bi.powerbi.dax_language import DAX
@@ -13,6 +13,9 @@ from lineage_pipeline.sdk.text import Text
 
 _KEYWORDS = ("DEFINE", "VAR", "MEASURE", "COLUMN", "TABLE", "EVALUATE", "ORDER", "START")
 _PARAMETER = re.compile(r'"[^"]*"|\[[^\]]*\]|(@)')
+_STRING = re.compile(r''''[^']*'|\[[^\]]*\]|(?://|--)[^\n]*|/\*.*?\*/|"((?:[^"]|"")*+)"''', re.DOTALL)
+# Report Builder expands this to a filter: `RSCustomDaxFilter(@Years, EqualToCondition, [Days].[Year], Int64)`.
+_CUSTOM_FILTER = re.compile(r"RSCustomDaxFilter\s*\([^()\[]*\[([^\]]*)\]\.(\[[^\]]*\])[^()]*\)", re.IGNORECASE)
 _DEFINITION = re.compile(r"(?P<name>(?:'[^']*'|\[[^\]]*\]|[^='\[])*+)=(?P<value>.*)", re.DOTALL)
 _RESULT_COLUMN = re.compile(r"'?(?P<table>[^\[]*?)'?\[(?P<name>.*)\]", re.DOTALL)
 
@@ -24,6 +27,7 @@ class DaxQuery:
         self._scope = scope
         self._dax = Dax(query.part(0, 0), "", scope, {})
         self._result = Formula()
+        query = query.sub(_CUSTOM_FILTER, lambda found: f"FILTER('{found[1]}', '{found[1]}'{found[2]})")
         # A parameter holds no data, like any name that the model does not know.
         for keyword, code in _clauses(query.sub(_PARAMETER, lambda found: "_" if found[1] else found[0])):
             if keyword == "EVALUATE":
@@ -49,6 +53,12 @@ class DaxQuery:
         uses = (use for use in self._result.uses if use.spans not in own)
         deciding = (use for use in uses if use.role is Role.CONDITIONAL or (use.frame, use.target) not in shown)
         return Formula(tuple(deciding), text=self._result.text)
+
+
+def without_values(query: Text, bindings: Iterable[str]) -> Text:
+    """With its strings emptied, but for those that name a column which the query or one of the `bindings` uses."""
+    used = " ".join([query, *bindings]).lower()
+    return query.sub(_STRING, lambda found: found[0] if not found[1] or f"[{found[1].lower()}]" in used else '""')
 
 
 def _clauses(query: Text) -> Iterator[tuple[str, Text]]:

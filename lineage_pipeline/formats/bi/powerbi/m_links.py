@@ -5,16 +5,28 @@ column that a query expands, and that none of its steps has made, is such a link
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from lineage_pipeline.formats.bi.powerbi.m_syntax import Expression
-from lineage_pipeline.formats.bi.powerbi.m_values import Links
+from lineage_pipeline.formats.bi.powerbi.m_values import Database, Links, Value
 from lineage_pipeline.sdk.text import Text
 
 _EXPAND = ("Table.ExpandRecordColumn", "Table.ExpandTableColumn")
 _KEEP_COLUMNS = ("Table.SelectColumns", "Table.RemoveColumns", "Table.ReorderColumns")
 # `Sales.Customer(BillToKey)`: the schema is there if it is not the default, and the key if there are several.
 _LINK = re.compile(r"(?:(?P<schema>[^.(]+)\.)?(?P<table>[^(]+)(?:\(.*\))?")
+_SURELY_A_LINK = re.compile(r"\w+\.[^\W\d]\w*(?:\(.+\))?|\w+\(.+\)")
+# In any other engine, a column that is expanded is a struct.
+_HAVE_FOREIGN_KEYS = ("tsql", "postgres", "mysql", "oracle")
+
+
+def has_links(table: Value) -> bool:
+    return isinstance(table, Database) and table.connection.dialect in _HAVE_FOREIGN_KEYS
+
+
+def is_link(column: str, queries: Container[str]) -> bool:
+    """Of a column that is never expanded, only the name tells. One of the `queries` is named after the same table."""
+    return column in queries or _SURELY_A_LINK.fullmatch(column) is not None
 
 
 def links_in(steps: Iterable[Expression]) -> Links:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from lineage_pipeline.formats.bi.powerbi import m_fabric
-from lineage_pipeline.formats.bi.powerbi.m_links import related_table
+from lineage_pipeline.formats.bi.powerbi.m_links import has_links, related_table
 from lineage_pipeline.formats.bi.powerbi.m_values import (
     FILE_DETAILS,
     Choice,
@@ -76,8 +76,6 @@ _OTHER_CONNECTOR = re.compile(
     r"(?!Table\.|List\.|Record\.|Value\.)\w+\.(?:Databases?|Contents|Feed|Query|Tables|Data|Dataflows|Cubes?|Catalogs)"
 )
 _WORKBOOK = re.compile(r"\.xls[xmb]?$", re.IGNORECASE)
-# In any other engine, a column that is expanded is a struct.
-_HAVE_FOREIGN_KEYS = ("tsql", "postgres", "mysql", "oracle")
 _LINKED = Basis(Confidence.INFERRED, "a column that a query expands is taken for the link to the table of that name")
 _PROTOCOLS = {"tds": "tsql"}
 
@@ -124,6 +122,8 @@ class Connectors:
             return Content(below(*map(self._text, parts)), function in _FOLDERS)
         if function in _DECODERS and isinstance(first, Content | Frame):
             return self._decoded(function, first)
+        if function in _DECODERS and isinstance(first, Opaque) and len(first.frames) == 1 and not first.source:
+            return self._decoded(function, first.frames[0])  # A file's text, which the query has patched up.
         return Opaque(frames_in(arguments), function) if _OTHER_CONNECTOR.fullmatch(function) else None
 
     def navigate(self, source: Value, key: Value) -> Value:
@@ -167,7 +167,7 @@ class Connectors:
     def _table(self, table: Database) -> Frame:
         """With the related tables that the query expands nested in it."""
         rows = self._transfers.frame(self._transfers.table_in_parts(table.path[-3:], table.connection))
-        for link, further in table.links.items() if table.connection.dialect in _HAVE_FOREIGN_KEYS else ():
+        for link, further in table.links.items() if has_links(table) else ():
             path = related_table(link.weakened(_LINKED), table.path)
             rows.aliases[link] = Connectors(self._recorder, link.place)._table(
                 Database(table.connection, path, further)

@@ -1,8 +1,9 @@
 """Follows columns through Power Query's `Table` functions, such as `Table.RenameColumns`."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 
+from lineage_pipeline.formats.bi.powerbi.m_links import has_links, is_link
 from lineage_pipeline.formats.bi.powerbi.m_values import (
     FILE_DETAILS,
     Closure,
@@ -37,10 +38,14 @@ _UNCHANGED = {
     "ReverseRows",
     "StopFolding",
     "ReplaceErrorValues",
-    "ReorderColumns",
+    "First",
+    "Last",
+    "SingleRow",
 }
 _BY_POSITION = re.compile(r'["[]Column\d+["\]]')
-_KEEP_VALUES = ("TransformColumnTypes", "RemoveColumns", "SelectColumns")
+# Power Query adds a step that removes the columns of these types. They are links and nested values, not loaded anyway.
+_STRUCTURED_TYPES = re.compile(r"\{(?:\s*type (?:nullable )?(?:table|record|list|binary|function)\s*,?)+\}\s*\)$")
+_KEEP_VALUES = ("TransformColumnTypes", "RemoveColumns", "SelectColumns", "ReorderColumns")
 _KEEP_COLUMNS = ("SelectRows", "Sort", "Distinct", "FillDown", "FillUp", "ReplaceValue", "TransformColumns")
 _SIDES = {"JoinKind.LeftOuter": Side.LEFT, "JoinKind.RightOuter": Side.RIGHT, "JoinKind.FullOuter": Side.FULL}
 
@@ -53,11 +58,18 @@ class TableFunctions:
     """
 
     def __init__(
-        self, relational: Relational, rows: Callable[[Value], Frame], code: str, *, before_headers: bool
+        self,
+        relational: Relational,
+        rows: Callable[[Value], Frame],
+        code: str,
+        queries: Container[str],
+        *,
+        before_headers: bool,
     ) -> None:
         self._relational = relational
         self._rows = rows
         self._code = code
+        self._queries = queries
         self._by_position = before_headers and _BY_POSITION.search(code) is not None
 
     def apply(self, name: str, arguments: list[Value]) -> Value:
@@ -70,7 +82,14 @@ class TableFunctions:
             first = first[0]  # A JSON document as one row.
         if name in ("RowCount", "HasColumns", "ColumnNames", "IsEmpty", "Schema"):
             return Opaque()
+        if name == "ColumnsOfType":
+            return [] if _STRUCTURED_TYPES.search(self._code) else Opaque()
         frame = self._rows(first)
+        if name in ("RemoveColumns", "ReorderColumns") and has_links(first) and rest and (names := names_in(rest[0])):
+            links = [column for column in names if is_link(column, self._queries)]
+            rest[0] = [column for column in names if column not in links]
+            if name == "RemoveColumns":
+                frame = self._relational.drop(frame, links, mentions=False)
         if name in _UNCHANGED or (self._by_position and name in _KEEP_VALUES):
             return frame
         if self._by_position and name in _KEEP_COLUMNS:
@@ -104,6 +123,11 @@ class TableFunctions:
             frame, self._relational.columns(name for name in wanted if name not in frame.aliases)
         )
         return self._nesting(kept, {name: rows for name, rows in frame.aliases.items() if name in wanted})
+
+    def on_ReorderColumns(self, frame: Frame, names: Value, missing: Value, *_: Value) -> Frame | None:
+        """The step fails without these columns, so it shows that a table without DDL has them."""
+        own = [] if missing else [name for name in names_in(names) or () if name not in frame.aliases]
+        return self._relational.listing(frame, own) if own else frame
 
     def on_RemoveColumns(self, frame: Frame, names: Value, *_: Value) -> Frame | None:
         if (wanted := names_in(names)) is None:
@@ -154,8 +178,10 @@ class TableFunctions:
         return self._relational.where(frame, Role.FILTER, [self._over_rows(function, frame)])
 
     def on_Sort(self, frame: Frame, keys: Value, *_: Value) -> Frame | None:
-        names = [pair[0] for pair in _listed(keys) if isinstance(pair[0], Text)]
+        names = names_in(keys) or [pair[0] for pair in _listed(keys) if isinstance(pair[0], Text)]
         return self._relational.where(frame, Role.SORT, self._relational.columns(names))
+
+    on_Max = on_Min = on_MaxN = on_MinN = on_Sort
 
     def on_Distinct(self, frame: Frame, names: Value, *_: Value) -> Frame | None:
         keys = [(Role.GROUP_BY, column) for column in self._relational.columns(names_in(names) or ())]

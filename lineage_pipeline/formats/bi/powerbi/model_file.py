@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from lineage_pipeline.formats.bi.powerbi.mentions import field_path, function_body, mentions_in
 from lineage_pipeline.formats.bi.powerbi.tmdl import TmdlNode, parse_model, unquoted
+from lineage_pipeline.formats.bi.powerbi.xml_models import parse_xml_model
 from lineage_pipeline.sdk.model import Role
 from lineage_pipeline.sdk.semantic import (
     Calculation,
@@ -63,6 +64,8 @@ class ModelFile:
 @lru_cache(maxsize=2048)  # Each file of a model needs all the others.
 def read_model_file(text: str, path: str) -> ModelFile:
     """Raises `Unparsable`."""
+    if path.lower().endswith(".bim") and text.lstrip().startswith("<"):
+        return model_file_of(parse_xml_model(text, path))
     return model_file_of(parse_model(text, path))
 
 

@@ -184,7 +184,7 @@ class PowerQuery:
     def _tables(self, node: Expression) -> TableFunctions:
         place = node.code.place
         rows, is_early = Connectors(self._recorder, place).rows, node.code in self._before_headers
-        return TableFunctions(Relational(self._recorder, place), rows, node.code, before_headers=is_early)
+        return TableFunctions(Relational(self._recorder, place), rows, node.code, self._shared, before_headers=is_early)
 
     def _call(self, node: Expression, names: Names) -> Value:
         function, arguments = (

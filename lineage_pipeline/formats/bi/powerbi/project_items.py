@@ -9,7 +9,8 @@ from lineage_pipeline.sdk.tree import Tree
 _ITEM_FOLDER = re.compile(r"(?:.*/)?[^/]+\.(?:semanticmodel|dataset|report)(?=/)", re.IGNORECASE)
 _ITEM_SUFFIX = re.compile(r"\.(?:semanticmodel|dataset|report|bim)$", re.IGNORECASE)
 _DEFINITION_FOLDER = re.compile(r"(?:^|/)(?:definition)?(?:/?(?:tables|roles|cultures|perspectives))?$")
-_MAIN_FILES = ("definition.pbism", "definition.pbir", "model.bim", "definition/model.tmdl", "report.json")
+_MODEL_FILES = ("definition.pbism", "definition/model.tmdl", "model.bim")
+_MAIN_FILES = (*_MODEL_FILES, "definition.pbir", "report.json")
 
 
 class ProjectItem(NamedTuple):
@@ -37,3 +38,18 @@ def item_at(path: str, tree: Tree) -> ProjectItem:
     }
     workspace = posixpath.dirname(folder) if len(namesakes) > 1 else None
     return ProjectItem(folder, _ITEM_SUFFIX.sub("", last) or tree.source, workspace)
+
+
+def model_folders(name: str, tree: Tree) -> set[str]:
+    return {
+        path.removesuffix(f"/{main}")
+        for kind in ("SemanticModel", "Dataset")
+        for main in _MODEL_FILES
+        for path in tree.find(f"{name}.{kind}/{main}")
+    }
+
+
+def has_model_named(name: str, tree: Tree) -> bool:
+    """In a project, or in a file of its own."""
+    tails = (f"{name}{ending}" for ending in (".pbix", ".pbit", ".bim", "/model.bim"))
+    return bool(model_folders(name, tree)) or any(map(tree.find, tails))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from lineage_pipeline.formats.bi.powerbi.fields import ReportField, fields_in, tables_in
 from lineage_pipeline.formats.bi.powerbi.layouts import ReportLayout, VisualJson
 from lineage_pipeline.formats.bi.powerbi.model import PowerBiModel, load_model
-from lineage_pipeline.formats.bi.powerbi.project_items import ProjectItem, item_at, item_folder
+from lineage_pipeline.formats.bi.powerbi.project_items import ProjectItem, item_at, item_folder, model_folders
 from lineage_pipeline.sdk.documents import entries, text_at
 from lineage_pipeline.sdk.files.paths import nearest
 from lineage_pipeline.sdk.model import GapCode
@@ -18,7 +18,6 @@ from lineage_pipeline.sdk.tree import Tree
 
 CATALOG = re.compile(r"""initial catalog\s*=\s*"?([^;"]+)""", re.IGNORECASE)
 _PART_OF_A_KPI = re.compile(r"_(.+) (?:Goal|Status|Trend)")
-_MODEL_FILES = ("definition.pbism", "definition/model.tmdl", "model.bim")
 _REPORT_FILES = ("definition.pbir", "report.json", "visual.json")
 
 
@@ -53,13 +52,7 @@ def _bound_model(layout: ReportLayout, report: ProjectItem, recorder: Recorder) 
 
 def model_named(name: str, tree: Tree) -> PowerBiModel:
     """The nearest in this tree. Of any other, nothing is known but its name."""
-    found = (
-        path.removesuffix(f"/{mark}")
-        for kind in ("SemanticModel", "Dataset")
-        for mark in _MODEL_FILES
-        for path in tree.find(f"{name}.{kind}/{mark}")
-    )
-    return _model_in(nearest(set(found), item_folder(tree.path)), name, tree)
+    return _model_in(nearest(model_folders(name, tree), item_folder(tree.path)), name, tree)
 
 
 def _model_in(folder: str | None, name: str, tree: Tree) -> PowerBiModel:

@@ -30,7 +30,7 @@ _COLLECTIONS = {
 # In JSON: the keys whose value is code, as a string or as a list of its lines.
 _CODE_KEYS = {"expression", "filterExpression", "query", "sourceExpression", "description"}
 _CODE_KEYS |= {"targetExpression", "statusExpression", "trendExpression"}
-_UNREAD = {"linguisticMetadata", "annotations", "extendedProperties"}
+UNREAD_KEYS = {"linguisticMetadata", "annotations", "extendedProperties"}
 
 
 @dataclass(eq=False, slots=True)
@@ -71,7 +71,7 @@ def unquoted(name: Text) -> Text:
 def parse_model(text: str, path: str) -> TmdlNode:
     """Raises `Unparsable`."""
     if path.lower().endswith(".bim"):
-        document = load_json(text, path, skipped=_UNREAD)
+        document = load_json(text, path, skipped=UNREAD_KEYS)
         if not isinstance(document, dict):
             raise Unparsable(1, "it is no tabular model")
         return model_from_json(section(document, "model") or section(document))

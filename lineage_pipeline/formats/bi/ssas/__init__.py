@@ -4,6 +4,8 @@ import msgspec
 
 from lineage_pipeline.formats.bi.build_output import is_build_output
 from lineage_pipeline.formats.bi.mdx.schema import cube_key
+from lineage_pipeline.formats.bi.powerbi.scripts import read_scripted_model
+from lineage_pipeline.formats.bi.powerbi.xml_models import is_tabular, model_from_xml
 from lineage_pipeline.formats.bi.ssas.bindings import Bindings
 from lineage_pipeline.formats.bi.ssas.code_reader import SsasReader
 from lineage_pipeline.formats.bi.ssas.cubes import Cube
@@ -36,14 +38,17 @@ def read(text: str, context: Context) -> None:
 
 def _read_script(root: Element, context: Context) -> None:
     in_commands = [element for definition in root.descendants("ObjectDefinition") for element in definition.elements]
-    defined = [root] if root.name == "Database" else in_commands
+    defined = [root] if root.name == "Database" else [element for element in in_commands if element.name != "Trace"]
     if not defined:
-        context.skip("an XMLA command that defines nothing")
+        context.skip("an XMLA command that defines no data")
     for element in defined:
         if element.name != "Database":
             context.gap(f"a script of one `{element.name}` is read only for its queries", name_of(element))
             for query in element.descendants("QueryDefinition"):
                 context.run_sql(query.text.stripped(), connection_of(None))
+            continue
+        if is_tabular(element):
+            read_scripted_model(name_of(element), model_from_xml(element), context)
             continue
         database = Database(context.tree, element)
         for kind in _KINDS:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from lineage_pipeline.formats.bi.ssrs import cube_queries, model_queries
+from lineage_pipeline.formats.bi.ssrs import cube_queries, late_queries, model_queries
 from lineage_pipeline.formats.bi.ssrs.data_sources import Provider
 from lineage_pipeline.formats.bi.ssrs.datasets import SHARED, DatasetRows
 from lineage_pipeline.formats.bi.ssrs.expressions import VISUAL_BASIC, field_named, fields_in, strings_of
@@ -74,13 +74,11 @@ class SsrsReader(CodeReader):
     def _from_analysis_services(
         self, query: Text, source: DatasetRows, columns: dict[Text, Text], scope: ModelScope
     ) -> Frame | None:
-        """A cube is looked for once all files are read. A tabular model takes DAX, and MDX too."""
+        """A tabular model takes DAX, and MDX too. One that is not in this tree is looked for later, as a cube is."""
         catalog = source.source.connection.database or ""
-        if model_queries.is_dax(query):
-            return model_queries.dax_rows(query, catalog, columns, scope.recorder)
-        if (rows := model_queries.mdx_rows(query, catalog, columns, scope.recorder)) is None:
+        if (rows := model_queries.rows_from_tree(query, catalog, columns.items(), scope.recorder)) is None:
             tested = [use.name for code in source.filters for use in fields_in(code, {}) if use.name in columns]
-            cube_queries.read_later(query, catalog, source.name, columns, tested, scope.model, self._context)
+            late_queries.read_later(query, catalog, source.name, columns, tested, scope.model, self._context)
         return rows
 
     def _shared(self, reference: Text, columns: dict[Text, Text], scope: ModelScope) -> Frame:

@@ -1,15 +1,13 @@
 """Joins a dataset in MDX to the measures and attributes of its cube, which may be in any source."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from html import unescape
 
 from lineage_pipeline.formats.bi.mdx.formulas import MdxReader
-from lineage_pipeline.formats.bi.mdx.query import MdxQuery, parse_query
+from lineage_pipeline.formats.bi.mdx.query import MdxQuery
 from lineage_pipeline.formats.bi.mdx.schema import CubeSchema, cube_key
-from lineage_pipeline.formats.bi.mdx.syntax import MDX, MEASURES, outline, without_keys
-from lineage_pipeline.sdk.context import Context
-from lineage_pipeline.sdk.datasets.transfers import Transfers
+from lineage_pipeline.formats.bi.mdx.syntax import MDX, MEASURES, outline
 from lineage_pipeline.sdk.expressions import Identifier, parse
 from lineage_pipeline.sdk.files.paths import nearest
 from lineage_pipeline.sdk.frames.formulas import Formula, Use, unknown_value
@@ -18,10 +16,12 @@ from lineage_pipeline.sdk.late_context import LateContext
 from lineage_pipeline.sdk.model import Basis, Confidence, GapCode, Role
 from lineage_pipeline.sdk.recording.recorder import Frame
 from lineage_pipeline.sdk.semantic import ModelScope, SemanticModel
-from lineage_pipeline.sdk.sql.dialects import SSAS, SSRS
-from lineage_pipeline.sdk.text import Text, separated
+from lineage_pipeline.sdk.sql.dialects import SSAS
+from lineage_pipeline.sdk.text import Text
 
-_SEPARATOR = "\x1f"
+# Each field's name and its binding. One without a name is only tested by a filter.
+BoundFields = Collection[tuple[Text, Text]]
+
 _AXIS = re.compile(r"\bON\s+(?:COLUMNS|0|AXIS\s*\(#\))\s*(?:,|FROM\b)", re.IGNORECASE)
 # The designer binds a field to a small XML document. OLE DB gives `[Day].[Year].[Year].[MEMBER_CAPTION]`.
 _UNIQUE_NAME = re.compile(r'UniqueName="([^"]*)"')
@@ -34,49 +34,20 @@ def is_mdx(query: str) -> bool:
     return "[measures]" in query.lower() and _AXIS.search(outline(query)) is not None
 
 
-def read_later(
-    query: Text,
-    catalog: str,
-    dataset: Text,
-    columns: Mapping[Text, Text],
-    tested: Collection[str],
-    report: SemanticModel,
-    context: Context,
-) -> None:
-    """The late unit is one list of names: the report and the query, and then each field with its binding.
-
-    A field that a filter of the dataset has `tested` is listed once more, without a name.
-    """
-    words = [Text(word, dataset.place) for word in (report.name, report.server or "", catalog)]
-    words += dataset, without_keys(query)
-    for name, bound in columns.items():
-        words += (name, bound, name.part(0, 0), bound) if name in tested else (name, bound)
-    context.read_later(separated(_SEPARATOR, words), name=f"{dataset} (query)", kind="load")
-
-
-def read_late(code: Text, context: LateContext) -> None:
-    report, server, catalog, dataset, statement, *pairs = (
-        code.group(found, 1) for found in re.finditer(f"(?:^|{_SEPARATOR})([^{_SEPARATOR}]*)", code)
-    )
-    recorder = context.recorder
-    recorder.is_editable = False
-    if (query := parse_query(statement)) is None:
-        context.gap("this query is no MDX SELECT that can be read", statement, GapCode.SYNTAX_ERROR)
-        return
+def cube_rows(query: MdxQuery, catalog: str, fields: BoundFields, context: LateContext) -> Frame:
     cube = _find(query.cube, catalog, context)
-    scope = ModelScope(recorder, SemanticModel(SSAS, cube.database, server=cube.server))
+    scope = ModelScope(context.recorder, SemanticModel(SSAS, cube.database, server=cube.server))
     scope.rows(query.cube.changed(cube.name), query.cube.place)
-    rows = query_rows(query, list(zip(pairs[::2], pairs[1::2], strict=True)), cube, scope)
+    rows = query_rows(query, fields, cube, scope)
     if cube.is_known and cube.database.lower() != catalog.lower():
         rows.basis = rows.basis.weakest(_BY_NAME)
-    target = ModelScope(recorder, SemanticModel(SSRS, str(report), server=str(server) or None))
-    Transfers(recorder, dataset.place).write(target.dataset(str(dataset), dataset.place), rows)
+    return rows
 
 
-def query_rows(query: MdxQuery, columns: Collection[tuple[Text, Text]], cube: CubeSchema, scope: ModelScope) -> Frame:
-    """Each of the `columns` is a field's name and its binding. What the axes use beside these only chooses rows."""
+def query_rows(query: MdxQuery, fields: BoundFields, cube: CubeSchema, scope: ModelScope) -> Frame:
+    """What the axes use beside the `fields` only chooses rows."""
     mdx = MdxReader(cube, scope, query.definitions)
-    values = [(name, _bound_value(bound, mdx, scope)) for name, bound in columns]
+    values = [(name, _bound_value(bound, mdx, scope)) for name, bound in fields]
     outputs = [value.named(name) for name, value in values if name]
     shown = {(use.frame, use.target) for output in outputs for use in output.uses}
     conditions = [*map(mdx.read, query.slicers), *(value for name, value in values if not name)]

@@ -59,4 +59,6 @@ def data_source(holder: Element, recorder: Recorder, defaults: Mapping[str, Text
     first, *others = (parse_connection(f"{string};", dialect) for string in stated)
     server = first.server if all(other.server == first.server for other in others) else None
     database = first.database if all(other.database == first.database for other in others) else None
+    # The Power BI service gives a model an id as its catalog, so Report Builder keeps the name beside it.
+    database = str(holder.text_at("PowerBIDatasetName")) or database
     return DataSource(provider, Connection(first.dialect, server, database), extension)

@@ -41,6 +41,14 @@ class Layout:
         name = item.attribute("Name") or Text(item.name, item.place)
         return Text(f"{name} (item)", name.place) if name.lower() in self._datasets else name
 
+    def passed_to(self, subreport: Element) -> list[FieldRef]:
+        """The fields that fill its parameters. They are those of the data region around it."""
+        region, dataset = subreport.parent, ""
+        while region:
+            dataset, region = str(region.text_at("DataSetName")) or dataset, region.parent
+        codes = (code_of(value.text) for value in subreport.find_all("Parameters/Parameter/Value"))
+        return [field for code in codes if code for field in self._named_in(code, dataset or self._only_dataset)]
+
     def usages(self) -> Iterator[Usage]:
         """The fields that fill parameters, and those that variables and the styles of containers use."""
         for parameter in self._root.find_all("ReportParameters/ReportParameter"):
@@ -100,5 +108,8 @@ class Layout:
     def _fields(self, code: Text, dataset: str) -> Iterator[FieldRef]:
         if picks_field_at_run_time(code):
             self.dynamic.append(code)
+        return self._named_in(code, dataset)
+
+    def _named_in(self, code: Text, dataset: str) -> Iterator[FieldRef]:
         for use in fields_in(code, self._scopes):
             yield FieldRef(use.dataset or dataset, use.name, use.is_aggregated)

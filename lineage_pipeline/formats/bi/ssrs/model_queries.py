@@ -1,20 +1,21 @@
 """Joins a dataset in DAX, or in MDX, to the columns and measures of a tabular model."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
-from lineage_pipeline.formats.bi.mdx.query import parse_query
+from lineage_pipeline.formats.bi.mdx.query import MdxQuery, parse_query
 from lineage_pipeline.formats.bi.mdx.schema import CubeDimension, CubeSchema, Field, Member
 from lineage_pipeline.formats.bi.mdx.syntax import MEASURES, without_keys
+from lineage_pipeline.formats.bi.powerbi import packed
 from lineage_pipeline.formats.bi.powerbi.dax_language import DAX
 from lineage_pipeline.formats.bi.powerbi.dax_queries import DaxQuery
 from lineage_pipeline.formats.bi.powerbi.model import PowerBiModel, load_model
 from lineage_pipeline.formats.bi.powerbi.reports import model_named
-from lineage_pipeline.formats.bi.ssrs.cube_queries import query_rows
+from lineage_pipeline.formats.bi.ssrs.cube_queries import BoundFields, query_rows
 from lineage_pipeline.sdk.expressions import tokenize
 from lineage_pipeline.sdk.files.paths import nearest
 from lineage_pipeline.sdk.frames.relational import Relational
-from lineage_pipeline.sdk.model import Basis, Confidence, GapCode, Role
+from lineage_pipeline.sdk.model import LITERAL, Basis, Confidence, Role
 from lineage_pipeline.sdk.recording.recorder import Frame, Recorder
 from lineage_pipeline.sdk.semantic import Measure, ModelScope
 from lineage_pipeline.sdk.text import Text
@@ -31,42 +32,46 @@ def is_dax(query: str) -> bool:
     return first is not None and query[first.start : first.end].upper() in ("EVALUATE", "DEFINE")
 
 
-def dax_rows(query: Text, catalog: str, columns: Mapping[Text, Text], recorder: Recorder) -> Frame:
-    model = _model_of(catalog, recorder.tree)
-    only = None if model.semantic.tables else _only_model(recorder.tree)
-    if only and not any(table.name.lower() in query.lower() for table in only.semantic.tables):
-        only = None
-    if not (only or model.semantic.tables):
-        recorder.report(
-            query.place, GapCode.REFERENCE_NOT_FOUND, f"the model {model.semantic.name} is not among the files"
-        )
-    scope = ModelScope(recorder, (only or model).semantic)
+def rows_from_tree(statement: Text, catalog: str, fields: BoundFields, recorder: Recorder) -> Frame | None:
+    """None unless the query is to a model whose project is in this tree. Its one cube is called `Model` by default."""
+    query = None if is_dax(statement) else parse_query(without_keys(statement))
+    if not (query or is_dax(statement)):
+        return None
+    model, basis = _model_of(catalog, recorder.tree), LITERAL
+    if not model.semantic.tables:
+        only = _only_model(recorder.tree) if query is None or query.cube.lower() == "model" else None
+        if not (only and only.semantic.tables) or _is_packed(catalog, recorder.tree):
+            return None
+        if query is None and not any(table.name.lower() in statement.lower() for table in only.semantic.tables):
+            return None
+        model, basis = only, _ONLY_MODEL
+    rows = mdx_rows(query, model, fields, recorder) if query else dax_rows(statement, model, fields, recorder)
+    rows.basis = rows.basis.weakest(basis)
+    return rows
+
+
+def dax_rows(query: Text, model: PowerBiModel, fields: BoundFields, recorder: Recorder) -> Frame:
+    scope = ModelScope(recorder, model.semantic)
     dax = DaxQuery(query, scope)
-    outputs = [
-        dax.column(bound.group(found, 1) if (found := _IN_XML.search(bound)) else bound).named(name)
-        for name, bound in columns.items()
+    values = [
+        (name, dax.column(bound.group(found, 1) if (found := _IN_XML.search(bound)) else bound))
+        for name, bound in fields
     ]
-    filters = [(Role.FILTER, dax.beside(outputs))]
+    outputs = [value.named(name) for name, value in values if name]
+    filters = [
+        (Role.FILTER, tested) for tested in (dax.beside(outputs), *(value for name, value in values if not name))
+    ]
     rows = Relational(recorder, query.place).select(None, outputs, filters, beside=list(scope.frames.values()))
     scope.record_references()
-    if only:
-        rows.basis = rows.basis.weakest(_ONLY_MODEL)
     return rows
 
 
-def mdx_rows(statement: Text, catalog: str, columns: Mapping[Text, Text], recorder: Recorder) -> Frame | None:
-    """None unless the query is to a tabular model among the files. Its one cube is called `Model` by default."""
-    if (query := parse_query(without_keys(statement))) is None:
-        return None
-    model = _model_of(catalog, recorder.tree)
-    only = _only_model(recorder.tree) if not model.semantic.tables and query.cube.lower() == "model" else None
-    if not (only or model.semantic.tables):
-        return None
-    model = only or model
-    rows = query_rows(query, columns.items(), _as_cube(model), ModelScope(recorder, model.semantic))
-    if only:
-        rows.basis = rows.basis.weakest(_ONLY_MODEL)
-    return rows
+def mdx_rows(query: MdxQuery, model: PowerBiModel, fields: BoundFields, recorder: Recorder) -> Frame:
+    return query_rows(query, fields, _as_cube(model), ModelScope(recorder, model.semantic))
+
+
+def _is_packed(catalog: str, tree: Tree) -> bool:
+    return any(tree.find(f"{catalog}{suffix}") for suffix in packed.SUFFIXES)
 
 
 def _model_of(catalog: str, tree: Tree) -> PowerBiModel:

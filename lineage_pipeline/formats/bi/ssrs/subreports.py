@@ -11,7 +11,7 @@ from lineage_pipeline.sdk.tree import Tree
 
 
 def subreports_of(layout: Layout, context: Context) -> Iterator[Dashboard]:
-    """Each has the columns of all that the other report shows, its own subreports included."""
+    """Each has the columns of all that the other report and its subreports show. Its parameters filter it."""
     for subreport in layout.subreports:
         reference = subreport.text_at("ReportName")
         if find_file(reference, REPORTS, context.tree) is None:
@@ -19,7 +19,8 @@ def subreports_of(layout: Layout, context: Context) -> Iterator[Dashboard]:
                 f"the subreport {last_name(reference)} is not among the files", reference, GapCode.REFERENCE_NOT_FOUND
             )
         elif shown := [(reference.place, visual) for visual in _shown_by(reference, context.tree)]:
-            yield Dashboard(layout.file.name, layout.item_name(subreport), shown, layout.file.server)
+            name, passed = layout.item_name(subreport), layout.passed_to(subreport)
+            yield Dashboard(layout.file.name, name, shown, layout.file.server, passed)
 
 
 def _shown_by(reference: str, tree: Tree) -> Iterator[Visual]:

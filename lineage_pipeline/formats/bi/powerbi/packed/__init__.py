@@ -4,9 +4,11 @@ from lineage_pipeline.formats.bi.namesakes import named_file
 from lineage_pipeline.formats.bi.powerbi.layouts import ReportLayout
 from lineage_pipeline.formats.bi.powerbi.model import PowerBiModel
 from lineage_pipeline.formats.bi.powerbi.model_file import model_file_of
+from lineage_pipeline.formats.bi.powerbi.outlines import declare_model
 from lineage_pipeline.formats.bi.powerbi.project_items import ProjectItem
 from lineage_pipeline.formats.bi.powerbi.reports import Report, model_named
 from lineage_pipeline.formats.bi.powerbi.tmdl import model_from_json
+from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.documents import PlacedMapping, entries, load_json, section, text_at
 from lineage_pipeline.sdk.model import GapCode
 from lineage_pipeline.sdk.recording.recorder import Recorder
@@ -16,14 +18,15 @@ from lineage_pipeline.sdk.tree import Tree
 SUFFIXES = (".pbix", ".pbit")
 
 
-def read_packed(text: str, recorder: Recorder) -> None:
-    tree, document = recorder.tree, section(load_json(text, recorder.tree.path))
+def read_packed(text: str, context: Context) -> None:
+    recorder, tree, document = context.recorder, context.tree, section(load_json(text, context.path))
     recorder.is_editable = False
     for gap in entries(document, "gaps"):
         recorder.builder.note(GapCode(gap["code"]), 0, text_at(gap, "reason"))
     item, file = _item(tree), model_file_of(model_from_json(section(document, "model")))
     if file.tables or not (catalog := text_at(document, "liveModel")):
         model = PowerBiModel(item, [file])
+        declare_model(model, context)
     else:
         model = model_named(catalog, tree)
     report = Report(item, model, _PackedLayout(section(document, "report"), recorder))
