@@ -32,6 +32,7 @@ _BETWEEN = {
     ScriptClient.DOTS: r"\.[a-z].*",
     ScriptClient.SNOWSQL: r"![a-z].*",
 }
+_CELL_MAGIC = r"%%?sql[ \t\r]*$"  # of a notebook's cell that was pasted into a file
 _INLINE_DATA = re.compile(r"\bfrom\s+stdin\b", re.IGNORECASE)
 _END_OF_DATA = re.compile(r"^\\\.[ \t]*$|\Z", re.MULTILINE)
 _END_OF_SCRIPT = re.compile(r"\n/[ \t\r]*$|\Z", re.MULTILINE)
@@ -270,11 +271,11 @@ def _token_pattern(dialect: Dialect, delimiter: str, is_script: bool) -> re.Patt
 
 @cache
 def _command_patterns(clients: tuple[ScriptClient, ...]) -> tuple[re.Pattern[str], re.Pattern[str]]:
-    def any_of(patterns: dict[ScriptClient, str]) -> re.Pattern[str]:
-        chosen = [patterns[client] for client in clients if client in patterns]
+    def any_of(patterns: dict[ScriptClient, str], *others: str) -> re.Pattern[str]:
+        chosen = [*(patterns[client] for client in clients if client in patterns), *others]
         return re.compile("|".join(chosen) or "(?!)", re.IGNORECASE | re.MULTILINE)
 
-    return any_of(_ANYWHERE), any_of(_BETWEEN)
+    return any_of(_ANYWHERE), any_of(_BETWEEN, _CELL_MAGIC)
 
 
 @cache

@@ -164,3 +164,35 @@
   columns:
     - raw.owls.number -> mart.owls.id
     - raw.owls.mass -> mart.owls.grams
+
+- id: a-copy-by-the-older-azure-client
+  why: Google's client has a method of the same name.
+  files:
+    copy.py: |
+      from azure.storage.blob import BlockBlobService
+
+      BlockBlobService(account_name=account).copy_blob("zoo", "kept/owls.csv", "https://example.org/owls.csv")
+  reads: [https://example.org/owls.csv]
+  writes: [wasbs://zoo/kept/owls.csv]
+  gaps: [star_unresolved copy.py:3]
+
+- id: an-account-that-is-kept-as-a-secret
+  why: The key names the hole, so the two scripts meet.
+  files:
+    fill.py: |
+      target = dbutils.secrets.get("zoo", "lake-account")
+      spark.table("birds").select("ring").write.parquet(f"abfss://raw@{target}.dfs.core.windows.net/owls")
+    use.py: |
+      source = dbutils.secrets.get(scope="zoo", key="lake-account")
+      spark.read.parquet(f"abfss://raw@{source}.dfs.core.windows.net/owls").select("ring").write.saveAsTable("rings")
+  reads: [birds, "abfss://raw@{lake-account}.dfs.core.windows.net/owls"]
+  writes: ["abfss://raw@{lake-account}.dfs.core.windows.net/owls", rings]
+
+- id: a-cell-pasted-into-a-file
+  dialect: spark
+  files:
+    owls.sql: |
+      %sql
+      INSERT INTO rings (ring) SELECT ring FROM owls;
+  reads: [owls]
+  writes: [rings]

@@ -213,7 +213,7 @@ def with_fields(text: Text, args: Sequence[Value], named: Mapping[str, Value], c
         value = args[int(name)] if name.isdecimal() and int(name) < len(args) else named.get(name, MISSING)
         for key in re.findall(r"\w+", found["rest"]) if value is not MISSING else ():
             value = call.machine.attribute(value, key, call)
-        return _piece(formatted(value, (found["spec"] or "")[1:], call), found["name"] or "value", call)
+        return _piece(formatted(value, (found["spec"] or "")[1:], call), "value" if name.isdecimal() else name, call)
 
     return text.substituted(((*found.span(), filled(found)) for found in _FIELD.finditer(text)), FORMATTED)
 

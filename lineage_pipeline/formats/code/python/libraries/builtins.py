@@ -139,6 +139,14 @@ def _flow_parameter(call: Call) -> Value:
     return default if isinstance(default, list | dict) and default else Unknown(str(name), label=str(name))
 
 
+@_named("secrets.get credentials.getSecret")
+def _secret(call: Call) -> Value:
+    """A storage account is often kept as a secret. Its key names it alike in each notebook, unlike a variable."""
+    key = call.get(1, "key")
+    is_spelled = isinstance(key, Text) and not call.recorder.holes.occurs_in(key)
+    return Unknown("secret", label=str(key)) if is_spelled else MISSING
+
+
 @_named("importlib.import_module")
 def _import_module(call: Call) -> Value:
     name = call.get(0)

@@ -145,6 +145,7 @@ _ROWS = (
     ("copy", Transfer(CopySource("0 CopySource"), Bucket("s3", "1 Bucket", "2 Key"), r"boto3.*client\.copy")),
     ("copy", Transfer(CopySource("0 CopySource"), _S3_OBJECT, r"(?-i:\.Object\.copy )")),
     ("copy", Transfer(CopySource("0 CopySource"), Bucket("s3", key="1 Key"), r"(?-i:\.Bucket\.copy )")),
+    ("copy_blob", Transfer(FileEndpoint("2 copy_source"), _WASB_FIRST, r"blob_?service\.")),
     ("copy_blob", Transfer(GivenObject("gs", "0 blob"), Bucket("gs", "1 destination_bucket", "2 new_name"))),
     ("rewrite", Transfer(GivenObject("gs", "0 source"), _GCS_OBJECT, r"blob\.rewrite ")),
     ("rename_blob", Transfer(GivenObject("gs", "0 blob"), Bucket("gs", key="1 new_name"))),
