@@ -15,6 +15,8 @@ _AZURE_HOST = re.compile(r"(?:(?P<container>[^@]+)@)?(?P<account>[^@]+?)\.(?:blo
 # An unknown host that ends in a slash of its own, as in `abfss://raw@{endpoint}orders`.
 _PATH_AFTER_HOST = re.compile(r"([^@]+@\{[^{}]*\})((?![.-])(?!.*\.(?:blob|dfs)\b).+)")
 _S3_HOST = re.compile(r"(?:(?P<bucket>.+)\.)?s3(?:[.-][a-z]{2}-[\w-]+)?\.amazonaws\.com")
+# Other providers of the same interface, which code writes to as `s3://`.
+_S3_LIKE_HOST = re.compile(r"(?P<bucket>[\w-]+)\.s3\.[\w.-]+\.(?:ovh\.net|scw\.cloud|wasabisys\.com|backblazeb2\.com)")
 _GCS_HOST = re.compile(r"(?:(?P<bucket>.+)\.)?storage\.(?:googleapis|cloud\.google)\.com")
 _NO_BUCKETS = ("", "storage", "upload", "download")  # These start the paths of Google's JSON API.
 _WITHOUT_HOST = re.compile(r"(file|hdfs):(/(?!/).*)", re.IGNORECASE | re.DOTALL)
@@ -62,7 +64,7 @@ def _in_object_store(host: str, path: str) -> tuple[str, str, str] | None:
     if azure := _AZURE_HOST.fullmatch(host):
         container, key = (azure["container"], path) if azure["container"] else (first, rest)
         return ("abfss", f"{container}@{azure['account']}.dfs.{azure['cloud']}", key) if container else None
-    for scheme, hosts in ("s3", _S3_HOST), ("gs", _GCS_HOST):
+    for scheme, hosts in ("s3", _S3_HOST), ("s3", _S3_LIKE_HOST), ("gs", _GCS_HOST):
         if (found := hosts.fullmatch(host)) and (found["bucket"] or first not in _NO_BUCKETS):
             return (scheme, found["bucket"], path) if found["bucket"] else (scheme, first, rest)
     return None

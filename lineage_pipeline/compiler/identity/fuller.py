@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from lineage_pipeline.compiler.identity.engines import GENERIC, Engine, engine_named, sql_engine_of
 from lineage_pipeline.compiler.identity.holes import is_hole
 from lineage_pipeline.compiler.identity.tables import TableKey
@@ -41,6 +43,10 @@ def all_combined(key: TableKey, others: Iterable[TableKey]) -> TableKey | None:
     for other in sorted(others, key=lambda other: "{" in other.namespace + other.database):
         table = table and combined(table, other, any_owner=True)
     return table
+
+
+def differs_only_in_schema(key: TableKey, other: TableKey) -> bool:
+    return other.schema not in ("", key.schema) and combined(replace(key, schema=other.schema), other) is not None
 
 
 def says_no_more(key: TableKey, other: TableKey) -> bool:

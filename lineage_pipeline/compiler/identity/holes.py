@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from glob import escape
 
 _HOLE = re.compile(r"\{([^{}]*)\}")
+_MOST_FILLED = 3
 
 
 def hole(label: str) -> str:
@@ -33,6 +34,13 @@ def fits_pattern(name: str, pattern: str) -> bool:
     """Whether the holes could be filled so as to give the name, in any letter case."""
     glob = "?*".join(map(escape, _HOLE.split(pattern.lower())[::2]))
     return fnmatchcase(name.lower(), glob)
+
+
+def fillings(name: str, pattern: str) -> tuple[str, ...] | None:
+    """What the holes stand for in a name that fits the pattern. Many holes could be filled in too many ways to try."""
+    known = _HOLE.split(pattern)[::2]
+    found = len(known) <= _MOST_FILLED + 1 and re.fullmatch("(.+?)".join(map(re.escape, known)), name, re.IGNORECASE)
+    return found.groups() if found else None
 
 
 def with_labels(text: str, rewrite: Callable[[str, str], str]) -> str:

@@ -4,16 +4,16 @@ A name that lacks its engine, server or database joins the one fuller name that 
 project decides, or else it stays as it is. Two different known servers or databases never join.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 
 from msgspec.structs import replace
 
 from lineage_pipeline.compiler.identity.engines import sql_engine_of
-from lineage_pipeline.compiler.identity.fuller import all_combined, combined, says_no_more
+from lineage_pipeline.compiler.identity.filling import in_production, is_telling, may_fill
+from lineage_pipeline.compiler.identity.fuller import all_combined, combined, differs_only_in_schema, says_no_more
 from lineage_pipeline.compiler.identity.holes import has_hole, is_hole
 from lineage_pipeline.compiler.identity.namesakes import Declaration, Namesakes
-from lineage_pipeline.compiler.identity.schemas import differs_only_in_schema, is_telling, meant_by_label
 from lineage_pipeline.compiler.identity.tables import TableKey
 from lineage_pipeline.compiler.identity.written import MOST_RIVALS, Identity, Project
 from lineage_pipeline.core.model.spellings import NameRule
@@ -56,29 +56,31 @@ class Joining:
         return self._undecided(key, fuller)
 
     def _in_another_schema(self, key: TableKey, project: Project) -> Identity | None:
-        if is_hole(key.schema):
-            return self._with_hole_filled(key, project)
+        if has_hole(key.schema) or _is_partly_known(key.database):
+            return self._with_holes_filled(key, project)
         return self._outside_the_routine(key, project) if key.schema and key in self._names.only_assumed else None
 
-    def _with_hole_filled(self, key: TableKey, project: Project) -> Identity | None:
-        """A table that is copied from one unknown schema to another is not the same table in both."""
+    def _with_holes_filled(self, key: TableKey, project: Project) -> Identity | None:
+        """A table that is copied from one unknown place to another is not the same table in both."""
         names = self._names
-        if any(is_hole(other.schema) for other in names.copied.get((project.source, key), ())):
+        if any(has_hole(other.database + other.schema) for other in names.copied.get((project.source, key), ())):
             return None
-        named = (other for other in self._in_other_schemas(key, project) if other in names.with_stated_schema)
-        meant = meant_by_label(key, [other for other in named if not has_hole(other.schema)])
+        filled = (other for other in self._of_its_source(names.with_stated_schema, project) if _fills(other, key))
+        meant = in_production(filled, key)
         tables = {self._as_its_declarers(other, project).key for other in meant}
         if len(tables) != 1 or any(self._is_copy(key, project, other) for other in meant):
             return None
-        return Identity(tables.pop(), NameRule.ONE_SCHEMA)
+        return Identity(tables.pop(), NameRule.FILLED_IN)
 
     def _outside_the_routine(self, key: TableKey, project: Project) -> Identity | None:
         """The routine's schema may lack it. It is where DDL puts it, or where code with no schema finds it."""
         names, bare = self._names, replace(key, schema="")
         if bare in names.declarations or bare in names.synonyms:
             return None  # The search goes on to that.
-        others = [other for other in self._in_other_schemas(key, project) if not self._is_copy(key, project, other)]
-        tables = sorted({self._as_its_declarers(other, project).key for other in others if other in names.declarations})
+        declared = self._of_its_source(names.declarations, project)
+        others = (other for other in declared if differs_only_in_schema(key, other))
+        meant = (other for other in others if not self._is_copy(key, project, other))
+        tables = sorted({self._as_its_declarers(other, project).key for other in meant})
         if len(tables) > 1:
             return Identity(key, None, tuple(tables[:MOST_RIVALS]))
         if tables:
@@ -87,14 +89,8 @@ class Joining:
             return Identity(self._decided(bare, project).key, NameRule.NOT_ITS_OWN)
         return None
 
-    def _in_other_schemas(self, key: TableKey, project: Project) -> list[TableKey]:
-        """The namesakes that its own source has on what may be the same database."""
-        return [
-            other
-            for other in self._names.near(replace(key, schema=""))
-            if differs_only_in_schema(key, other)
-            if any(writer.source == project.source for writer in self._names.projects[other])
-        ]
+    def _of_its_source(self, keys: Iterable[TableKey], project: Project) -> Iterator[TableKey]:
+        return (key for key in keys if any(writer.source == project.source for writer in self._names.projects[key]))
 
     def _as_deployed(self, key: TableKey, project: Project) -> Identity | None:
         """`Shop.Database.sqlproj` may be deployed as `shop`. A name that its own code spells is another database's."""
@@ -190,6 +186,21 @@ class Joining:
         if len(common := self._names.fullest(common)) == 1:
             return Identity(common[0], NameRule.ONE_FULLER_NAME, listed)
         return Identity(key, None, listed)
+
+
+def _is_partly_known(part: str) -> bool:
+    return has_hole(part) and not is_hole(part)
+
+
+def _fills(other: TableKey, key: TableKey) -> bool:
+    """Whether it is the key with the holes of its schema and its database filled in."""
+    fills_database = _is_partly_known(key.database)
+    if fills_database and not may_fill(other.database, key.database, key.name):
+        return False
+    if not may_fill(other.schema, key.schema, key.name):
+        return False
+    filled = replace(key, database=other.database if fills_database else key.database, schema=other.schema)
+    return combined(filled, other) is not None
 
 
 def _repeats_its_schema(key: TableKey) -> bool:

@@ -38,10 +38,10 @@ def pattern_of(text: str) -> str:
 
     def plain(label: str, before: str) -> str:
         words = words_of_label(label)
-        varies = not _VARYING.isdisjoint(words) or "".join(words) in _ANY_FILE
+        varies = not _VARYING.isdisjoint(words) or "".join(words) in _ANY_FILE or label.endswith("stamp")
         if varies and any(map(str.isalnum, without_holes(before))):
             return ANY
-        return "{" + ("_".join(words) or label.lower()) + "}"
+        return "{" + ("".join(words) or label.lower()) + "}"
 
     return _ADJACENT.sub(ANY, _SHARD.sub(ANY, with_labels(text, plain)))
 

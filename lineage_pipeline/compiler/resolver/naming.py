@@ -7,7 +7,7 @@ from copy import copy
 from msgspec.structs import replace
 
 from lineage_pipeline.compiler.identity.fuller import combined
-from lineage_pipeline.compiler.identity.holes import is_hole
+from lineage_pipeline.compiler.identity.holes import has_hole, is_hole
 from lineage_pipeline.compiler.identity.labelled_connections import identity_of, lead_to_different_places
 from lineage_pipeline.compiler.identity.partitions import is_plain_file
 from lineage_pipeline.compiler.identity.tables import TableKey
@@ -94,6 +94,8 @@ class Naming:
                 name = replace(name, standing=Standing.MENTIONED)
             if key in self._written and len(alike := namesakes[key.name.lower()]) > 1:
                 name = replace(name, apart_from=tuple(other for other in alike if self._is_other(key, other)))
+            elif key.is_file and has_hole(key.namespace):
+                name = replace(name, apart_from=tuple(other for other in namesakes[key.name.lower()] if other != key))
             if key.namespace != UNKNOWN_NAMESPACE:
                 yield name
 

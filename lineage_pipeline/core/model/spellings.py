@@ -11,7 +11,7 @@ class NameRule(StrEnum):
     ONE_FULLER_NAME = "one_fuller_name"
     OWN_PROJECT = "own_project"
     OWNER = "owner"
-    ONE_SCHEMA = "one_schema"
+    FILLED_IN = "filled_in"
     DECLARED_ELSEWHERE = "declared_elsewhere"
     NOT_ITS_OWN = "not_its_own"
     DEPLOYED_AS = "deployed_as"
@@ -32,7 +32,7 @@ _REASONS = {
     NameRule.ONE_FULLER_NAME: "it joins the one fuller name with this schema and table",
     NameRule.OWN_PROJECT: "it joins the one fuller name with this schema and table in its own project",
     NameRule.OWNER: "it has no schema, and only one owner is known to have this table",
-    NameRule.ONE_SCHEMA: "its schema is not known, and only one that fits has this table",
+    NameRule.FILLED_IN: "its place has a hole, and this is the one that fits, or production's",
     NameRule.DECLARED_ELSEWHERE: "the routine's schema has no such table, and only one other declares it",
     NameRule.NOT_ITS_OWN: "the routine's schema declares no such table, and code outside it uses the same bare name",
     NameRule.DEPLOYED_AS: "its database is only a project file's name, and other code uses the table in one other",

@@ -172,3 +172,63 @@
     b.sql: INSERT INTO listed (id) SELECT id FROM datasets UNION SELECT id FROM drafts;
   reads: [staging.drafts, public.datasets, default/drafts]
   writes: [public.datasets, listed]
+
+- id: holed-environment-is-production-s-or-the-only-one
+  why: Literal environments stay apart, and a word that is no environment fills nothing.
+  dialect: bigquery
+  files:
+    known.sql: |
+      INSERT INTO shop.raw_prod.sales (id) SELECT id FROM trial.raw_dev.sales;
+      INSERT INTO shop_dev.mart.totals (id) SELECT id FROM shop.raw_old.refunds;
+    holed.sql: |
+      INSERT INTO `shop_{{ env }}.mart.totals` (id)
+      SELECT id FROM `{{ project }}.raw_{{ env }}.sales` UNION ALL SELECT id FROM `shop.raw_{{ env }}.refunds`;
+  reads: [trial.raw_dev.sales, shop.raw_prod.sales, shop.raw_old.refunds, "shop.raw_{env}.refunds"]
+  writes: [shop.raw_prod.sales, shop_dev.mart.totals]
+  gaps: [template_hole holed.sql:2]
+
+- id: holed-bucket-joins-the-one-that-has-the-path
+  why: Not where the path says little, the label names another bucket, or the code names both.
+  kind: python
+  files:
+    known.py: |
+      open("https://harbour.s3.fr-par.scw.cloud/tides/high_water.bin").read()
+      open("s3://harbour/boats.bin").read()
+      open("s3://harbour/tides/low_water.bin").read()
+      open("gs://lake-prod/winds.bin").read()
+      open("gs://lake-dev/winds.bin").read()
+    holed.py: |
+      import os
+      bucket = os.environ["S3_BUCKET"]
+      open(f"s3://{bucket}/tides/high_water.bin", "w")
+      open(f"s3://{bucket}/boats.bin", "w")
+      open(f"s3://{os.environ['ARCHIVE_BUCKET']}/tides/low_water.bin", "w")
+      open(f"gs://lake-{os.environ['ENV']}/winds.bin", "w")
+      open("s3://harbour/tides/slack_water.bin").read()
+      open(f"s3://{bucket}/tides/slack_water.bin", "w")
+  reads:
+  - harbour/tides/high_water.bin
+  - harbour/boats.bin
+  - harbour/tides/low_water.bin
+  - harbour/tides/slack_water.bin
+  - lake-prod/winds.bin
+  - lake-dev/winds.bin
+  writes:
+  - harbour/tides/high_water.bin
+  - "{S3_BUCKET}/boats.bin"
+  - "{ARCHIVE_BUCKET}/tides/low_water.bin"
+  - "{S3_BUCKET}/tides/slack_water.bin"
+  - lake-prod/winds.bin
+
+- id: holed-labels-that-differ-in-spacing
+  kind: python
+  files:
+    a.py: |
+      def save(data_dir):
+          open(f"{data_dir}/rain.bin", "w")
+    b.py: |
+      def load(datadir):
+          open(f"{datadir}/rain.bin").read()
+  reads: ["{data_dir}/rain.bin"]
+  writes: ["{data_dir}/rain.bin"]
+  gaps: [template_hole a.py:2, template_hole b.py:2]

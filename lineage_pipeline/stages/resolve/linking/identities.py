@@ -124,7 +124,7 @@ class Identities:
         part = last_part(key)
         if key.is_file:
             if part not in self._folders:
-                self._folders[part] = Folders(name.key for _, name in self._decoded(part) if name.key.is_file)
+                self._folders[part] = Folders([name for _, name in self._decoded(part) if name.key.is_file])
             return self._folders[part].identity(key)
         if part not in self._joinings:
             start = f"{part}{_SEPARATOR}[{msgspec.json.encode(key).decode()}"
