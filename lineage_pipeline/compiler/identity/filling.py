@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from lineage_pipeline.compiler.identity.environments import Environment, environment_of
 from lineage_pipeline.compiler.identity.holes import fillings, holes_in, without_holes
 from lineage_pipeline.compiler.identity.patterns import words_of_label
 from lineage_pipeline.compiler.identity.tables import TableKey
@@ -13,8 +14,6 @@ _ANY_PLACE = frozenset([
     "catalog", "bucket", "s", "3", "gcs", "gcp", "aws", "object", "storage", "account",
 ])  # fmt: skip
 _OF_THE_ENVIRONMENT = frozenset(["env", "environment", "stage", "stack", "workspace"])
-_PRODUCTION = frozenset(["prod", "production", "prd", "live"])
-_ENVIRONMENTS = _PRODUCTION | {"dev", "development", "test", "stg", "stage", "staging", "preprod", "uat", "qa", "acc"}
 _EXTENSION = re.compile(r"(?:\.\w+)+$")
 
 
@@ -36,7 +35,7 @@ def in_production(keys: Iterable[TableKey], pattern: TableKey) -> list[TableKey]
     keys = list(keys)
     if _OF_THE_ENVIRONMENT.isdisjoint(words_of_label(" ".join(holes_in(_place(pattern))))):
         return keys
-    return [key for key in keys if not _PRODUCTION.isdisjoint(words_of_label(_place(key)))] or keys
+    return [key for key in keys if environment_of(_place(key)) is Environment.PRODUCTION] or keys
 
 
 def _place(key: TableKey) -> str:
@@ -45,6 +44,7 @@ def _place(key: TableKey) -> str:
 
 def _suits(value: str, label: str, name: str) -> bool:
     asked, words = set(words_of_label(label)) - _ANY_PLACE, set(words_of_label(value))
-    if value.lower() in _ENVIRONMENTS and not asked.isdisjoint(_OF_THE_ENVIRONMENT):
+    is_environment = len(words) == 1 and environment_of(value) is not Environment.UNSTATED
+    if is_environment and not asked.isdisjoint(_OF_THE_ENVIRONMENT):
         return True
     return (asked <= words or set() < words <= asked) if asked else is_telling(name)

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 
-from lineage_pipeline.formats.code.python.environments import Environment, environment_of
 from lineage_pipeline.formats.code.python.optionals import Absent
 from lineage_pipeline.formats.code.python.values import (
     MOST_ALTERNATIVES,
@@ -24,6 +23,7 @@ from lineage_pipeline.formats.code.python.values import (
     merged_cases,
     subject_of,
 )
+from lineage_pipeline.sdk.environments import Environment, environment_of
 from lineage_pipeline.sdk.templating import may_cut
 from lineage_pipeline.sdk.text import Text, joined
 

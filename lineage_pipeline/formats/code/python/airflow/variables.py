@@ -9,7 +9,6 @@ import re
 from dataclasses import dataclass, field
 from functools import partial
 
-from lineage_pipeline.formats.code.python.environments import Environment, environment_of, words_in
 from lineage_pipeline.formats.code.python.libraries.settings import settings_in, template_variables
 from lineage_pipeline.formats.code.python.parameters.environment_files import (
     ENVIRONMENT_FILE,
@@ -20,6 +19,7 @@ from lineage_pipeline.formats.code.python.parameters.inputs import is_placeholde
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value
 from lineage_pipeline.sdk.datasets.queries import file_text
 from lineage_pipeline.sdk.documents import dig
+from lineage_pipeline.sdk.environments import Environment, environment_of, words_in
 from lineage_pipeline.sdk.files.paths import nearest
 from lineage_pipeline.sdk.redaction import Naming, classify
 from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, FROM_ENVIRONMENT, Text

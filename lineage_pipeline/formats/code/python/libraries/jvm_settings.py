@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from lineage_pipeline.formats.code.python.environments import Environment, environment_of
 from lineage_pipeline.formats.code.python.jvm_objects import JvmObject
 from lineage_pipeline.formats.code.python.libraries import jvm_io
 from lineage_pipeline.formats.code.python.libraries.files import content_of
@@ -15,6 +14,7 @@ from lineage_pipeline.formats.code.python.optionals import method_of_present
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value, merged_cases
 from lineage_pipeline.sdk.datasets.queries import code_text, file_text
 from lineage_pipeline.sdk.documents import load_yaml
+from lineage_pipeline.sdk.environments import Environment, environment_of
 from lineage_pipeline.sdk.model import Unparsable
 from lineage_pipeline.sdk.redaction import Naming, classify
 from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, FROM_ENVIRONMENT, Text

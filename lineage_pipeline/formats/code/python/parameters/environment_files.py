@@ -3,10 +3,10 @@
 import posixpath
 import re
 
-from lineage_pipeline.formats.code.python.environments import Environment, environment_of, words_in
 from lineage_pipeline.formats.code.python.parameters.inputs import is_placeholder
 from lineage_pipeline.formats.code.python.values import Call
 from lineage_pipeline.sdk.datasets.queries import file_text
+from lineage_pipeline.sdk.environments import Environment, environment_of, words_in
 from lineage_pipeline.sdk.redaction import Naming, classify
 from lineage_pipeline.sdk.text import FROM_ENVIRONMENT, Text
 
