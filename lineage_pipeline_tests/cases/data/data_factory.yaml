@@ -62,6 +62,21 @@
     - adf/pipeline/log.json#note writes locks
     - adf/trigger/nets.json writes old_nets
 
+- id: snowflake-accounts-stay-apart
+  files:
+    adf/linkedService/north.json: |
+      {"name": "north", "properties": {"type": "SnowflakeV2", "typeProperties": {"accountIdentifier": "ab123.west-europe.azure", "database": "BAY"}}}
+    adf/linkedService/south.json: |
+      {"name": "south", "properties": {"type": "SnowflakeV2", "typeProperties": {
+        "accountIdentifier": "QUAY-SOUTH", "host": "QUAY-SOUTH.snowflakecomputing.com", "database": "BAY"}}}
+    adf/pipeline/clear.json: |
+      {"name": "clear", "properties": {"activities": [
+        {"name": "north", "type": "Script", "linkedServiceName": {"referenceName": "north"}, "typeProperties": {"scripts": [{"text": "DELETE FROM raw.nets"}]}},
+        {"name": "south", "type": "Script", "linkedServiceName": {"referenceName": "south"}, "typeProperties": {"scripts": [{"text": "SELECT 1 FROM raw.nets"}]}}]}}
+  reads: [bay.raw.nets]
+  writes: [bay.raw.nets]
+  names: [snowflake://ab123.west-europe.azure BAY.RAW.NETS, snowflake://quay-south BAY.RAW.NETS]
+
 - id: notebook-with-a-pipelines-variable
   files:
     pipeline/load.json: |

@@ -141,6 +141,21 @@
   writes: [crew]
   columns: [hands.id -> crew.badge, hands.home phone -> crew.phone, hands.pay_net -> crew.pay]
 
+- id: flow-drifts-only-into-a-table-that-it-makes
+  files:
+    linkedService/quay.json: *quay
+    dataflow/crew.json: |
+      {"name": "crew", "properties": {"type": "MappingDataFlow", "typeProperties": {
+        "sources": [{"name": "hands", "linkedService": {"referenceName": "quay"}}],
+        "sinks": [{"name": "old", "linkedService": {"referenceName": "quay"}}, {"name": "new", "linkedService": {"referenceName": "quay"}}],
+        "scriptLines": ["source(output(id as long, notes as string), allowSchemaDrift: true, tableName: 'hands') ~> hands",
+          "hands sink(input(id as long), allowSchemaDrift: true, tableName: 'kept') ~> old",
+          "hands sink(input(id as long), allowSchemaDrift: true, recreate: true, tableName: 'made') ~> new"]}}}
+  reads: [hands]
+  writes: [kept, made]
+  columns: [hands.id -> kept.id, hands.id -> made.id, hands.notes -> made.notes]
+  gaps: [target_columns_unknown dataflow/crew.json:5]
+
 - id: flow-cached-lookup-and-nested-values
   files:
     linkedService/quay.json: *quay

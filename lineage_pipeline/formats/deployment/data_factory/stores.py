@@ -46,6 +46,8 @@ class Store:
         if isinstance(address := self.service.get("connectionString"), Text):
             return parse_connection(address, dialect)
         stated = {key.lower(): str(value) for key, value in self.service.items() if isinstance(value, Text)}
+        if account := stated.get("accountidentifier"):
+            stated["account"] = account
         if self.kind == "DataWarehouseTable" and "name" in stated:
             stated["database"] = stated["name"]
         return from_settings(stated | ({"database": name} if (name := self._text("database")) else {}), dialect)

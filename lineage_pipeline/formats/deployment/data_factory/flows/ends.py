@@ -6,10 +6,11 @@ from lineage_pipeline.formats.deployment.data_factory.flows.script import declar
 from lineage_pipeline.formats.deployment.data_factory.flows.streams import Column, Stream, Transformation
 from lineage_pipeline.formats.deployment.data_factory.flows.transformations import replace_columns, select
 from lineage_pipeline.formats.deployment.data_factory.stores import Store, linked_store, store_of
-from lineage_pipeline.sdk.dataflow import Action, Dataset, Derive, Opaque, Query, Read, Write, input_column
+from lineage_pipeline.sdk.dataflow import Action, Dataset, Derive, Opaque, Query, Read, Table, Write, input_column
 from lineage_pipeline.sdk.datasets.queries import SqlRunner
 from lineage_pipeline.sdk.documents import PlacedMapping, listed, section
 from lineage_pipeline.sdk.frames.formulas import Formula
+from lineage_pipeline.sdk.model import GapCode
 from lineage_pipeline.sdk.text import Text, composed, separated
 
 _OF_INLINE_DATASET = ("tableName", "schemaName", "fileSystem", "container", "folderPath", "fileName")
@@ -68,7 +69,7 @@ def _source_dataset(node: Transformation, store: Store) -> Dataset | None:
 
 def sink(node: Transformation, store: Store) -> None:
     """With no mapping, its columns go by name. A cache sink only keeps its rows for `name#lookup(key)`."""
-    _map_columns(node)
+    _map_columns(node, store)
     if node.option("store") == "cache":
         return
     _run_statements(node, store, "preSQLs")
@@ -77,14 +78,21 @@ def sink(node: Transformation, store: Store) -> None:
     _run_statements(node, store, "postSQLs")
 
 
-def _map_columns(node: Transformation) -> None:
-    """Without drift, a sink that lists its columns takes no others."""
+def _map_columns(node: Transformation, store: Store) -> None:
+    """A sink that lists its columns takes no others, unless it allows drift and is a file or makes its table anew."""
     taken = {column.name.lower() for column in declarations(node.step.clause("input"))}
-    if not taken or node.option("allowSchemaDrift") is True or node.step.clause("mapColumn") or node.rows.is_open:
+    may_drift = node.option("allowSchemaDrift") is True
+    may_grow = may_drift and (node.option("recreate") is True or not isinstance(store.dataset(), Table))
+    names = [Text(column.name, node.place) for column in node.rows.visible]
+    if not taken or may_grow or node.step.clause("mapColumn") or node.rows.is_open:
         select(node)
+    elif not may_drift:
+        replace_columns(node, [input_column(name) for name in names if name.lower() in taken])
     else:
-        names = [Text(column.name, node.place) for column in node.rows.visible if column.name.lower() in taken]
-        replace_columns(node, [input_column(name) for name in names])
+        if left_out := [name for name in names if name.lower() not in taken]:
+            reason = f"the sink lists no column {', '.join(left_out)}, so its table is not taken to get them"
+            node.scope.recorder.report(node.place, GapCode.TARGET_COLUMNS_UNKNOWN, reason)
+        node.give(Derive(node.place, node.input, [], keeps_input=True, drops=left_out, name=node.step.name), node.rows)
 
 
 def _run_statements(node: Transformation, store: Store, option: str) -> None:
