@@ -53,7 +53,7 @@ def assemble(region: Region, options: AssemblyOptions) -> Assembled:
     related = list(job_edges([link for unit in units for link in unit.job_links], region.estate))
     between_jobs = [edge for edge in related if isinstance(edge, Edge)]
     units, layouts = joined_by_bytes(units)
-    datasets, edges, column_edges, references, gaps = flows_of(region, units, between_jobs)
+    datasets, edges, column_edges, references, gaps, ties = flows_of(region, units, between_jobs)
     datasets |= with_layouts(datasets, layouts)
     temporary = uses_of_temporary_names(units, edges, datasets)
     failures = Failures(region.estate, (gap for file in region.files for gap in file.gaps), region.units)
@@ -73,7 +73,7 @@ def assemble(region: Region, options: AssemblyOptions) -> Assembled:
         references,
     )
     graph = with_encoding_doubts(graph, sources)
-    ties = views_written_through(units, datasets, column_edges)
+    ties |= views_written_through(units, datasets, column_edges)
     if temporary:  # Whether two jobs share a session depends on who calls them.
         ties.add(CALLS)
     if any(gap.code is GapCode.ENCODING_AMBIGUOUS for gap in graph.gaps):  # A star carries such a name to other files.

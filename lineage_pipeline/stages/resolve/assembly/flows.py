@@ -17,6 +17,7 @@ from lineage_pipeline.core.model.references import Reference
 from lineage_pipeline.stages.resolve.assembly.column_patterns import edges_by_pattern
 from lineage_pipeline.stages.resolve.assembly.folders import files_taken
 from lineage_pipeline.stages.resolve.assembly.generated import generated_edges
+from lineage_pipeline.stages.resolve.assembly.letter_case import ColumnSpellings
 from lineage_pipeline.stages.resolve.assembly.open_stars import edges_through, references_of
 from lineage_pipeline.stages.resolve.assembly.parents import with_parents
 from lineage_pipeline.stages.resolve.assembly.region import Region
@@ -30,13 +31,17 @@ _REST_OF_EDGE = attrgetter("expression", "named", "basis", "position", "waypoint
 
 
 class Flows(NamedTuple):
-    """The edges and references are sorted. `gaps` are those of tables whose parent is not known."""
+    """The edges and references are sorted. `gaps` are those of tables whose parent is not known.
+
+    All the users of the datasets in `ties` have a part in each other's rows.
+    """
 
     datasets: dict[NodeId, Dataset]
     edges: tuple[Edge, ...]
     column_edges: tuple[ColumnEdge, ...]
     references: tuple[Reference, ...]
     gaps: list[Gap]
+    ties: set[NodeId]
 
 
 def flows_of(region: Region, units: Sequence[Linked], between_jobs: Iterable[Edge]) -> Flows:
@@ -50,6 +55,8 @@ def flows_of(region: Region, units: Sequence[Linked], between_jobs: Iterable[Edg
     starred = edges_through(stars, column_edges, datasets, in_folders)
     column_edges.update(dict.fromkeys(starred))
     column_edges.update(dict.fromkeys(edges_by_pattern(column_edges)))
+    if spellings := ColumnSpellings(datasets, column_edges):
+        edges, column_edges = tuple(spellings.edges(edges)), dict.fromkeys(spellings.column_edges(column_edges))
     below_views, columns_below_views = through_views(datasets, edges, column_edges, units)
     edges = _merged([*edges, *below_views]) if below_views else edges
     column_edges.update(dict.fromkeys(columns_below_views))
@@ -64,7 +71,8 @@ def flows_of(region: Region, units: Sequence[Linked], between_jobs: Iterable[Edg
         column_edges.update(dict.fromkeys(generated))
         datasets = _datasets(tables, _used((), generated), files) | datasets
     references = _references([*(unit.references for unit in units), *zip(references_of(starred))])
-    return Flows(datasets, edges, _in_order(column_edges), references, unknown_parents)
+    references = spellings.references(references) if spellings else references
+    return Flows(datasets, edges, _in_order(column_edges), references, unknown_parents, spellings.ties)
 
 
 def _merged(edges: Iterable[Edge]) -> tuple[Edge, ...]:
