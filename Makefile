@@ -3,6 +3,9 @@ INSTALL := .venv/bin/python -m pip install --quiet --disable-pip-version-check -
 # pip compiles no editable package, and where PYTHONDONTWRITEBYTECODE is set, every process would do it anew.
 COMPILE := .venv/bin/python -m compileall -q lineage_pipeline
 PACKAGING := pyproject.toml setup.cfg constraints.txt
+# Without micromamba, the tests of these two skip.
+SERVERS := $(if $(shell command -v micromamba),.venv/mysql/installed .venv/postgresql/installed)
+CONDA_FORGE := micromamba create --yes --quiet --override-channels --channel conda-forge
 
 .PHONY: demo test test-fast lint constraints
 
@@ -10,7 +13,7 @@ PACKAGING := pyproject.toml setup.cfg constraints.txt
 demo: .venv/installed
 	cd examples && ../.venv/bin/lineage sweep
 
-test: .venv/installed-dev .venv/dbt/installed .venv/sqlmesh/installed .venv/airflow/installed
+test: .venv/installed-dev .venv/dbt/installed .venv/sqlmesh/installed .venv/airflow/installed $(SERVERS)
 	.venv/bin/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
 
 # All tests that need no server and no second environment, less the slow ones.
@@ -50,6 +53,13 @@ constraints:
 	$(PYTHON) -m venv .venv/airflow
 	.venv/airflow/bin/python -m pip install --quiet --disable-pip-version-check 'apache-airflow~=3.3.0'
 	@touch $@
+
+# Newer servers than Debian's. Where conda-forge has no build for the machine, their tests skip.
+.venv/mysql/installed: | .venv/bin/python
+	-$(CONDA_FORGE) --prefix ./.venv/mysql 'mysql-server=9' && touch $@
+
+.venv/postgresql/installed: | .venv/bin/python
+	-$(CONDA_FORGE) --prefix ./.venv/postgresql 'postgresql=18' && touch $@
 
 .venv/installed: $(PACKAGING) | .venv/bin/python
 	@echo "Installing into .venv; the first time takes a minute or two."

@@ -10,7 +10,8 @@ from lineage_pipeline_tests import servers
 from lineage_pipeline_tests.operating import Operator
 
 # A test that uses one of these fixtures, directly or through another, gets the marker.
-_MARKER_OF_FIXTURE = {"postgres": "server", "mariadb_port": "server", "browser": "server", "operator": "slow"}
+_SERVERS = ("postgres", "postgres_18", "every_postgres", "mariadb", "mysql_9", "every_mysql", "browser")
+_MARKER_OF_FIXTURE = dict.fromkeys(_SERVERS, "server") | {"operator": "slow"}
 
 
 @pytest.hookimpl(tryfirst=True)  # Before `-m` selects by the markers.

@@ -111,6 +111,11 @@ class CatalogSource(OpenSource):
         """The text of each, by path."""
 
 
+def failed(cause: str) -> Unread:
+    """For an object or a folder that failed while the rest of its source was read. It keeps its last facts."""
+    return Unread(f"it could not be read: {cause}", GapCode.SOURCE_STALE)
+
+
 def too_large(size: int, max_bytes: int) -> Unread:
     reason = f"{size / MEGABYTE:.3g} MB is over the limit of {max_bytes / MEGABYTE:.3g} MB"
     return Unread(reason, GapCode.FILE_TOO_LARGE)

@@ -1,10 +1,9 @@
 """An object that the account may no longer see keeps its lineage, and one that was dropped is retired."""
 
-import pymysql
 import pytest
 
 from lineage_pipeline_tests.mock_server import Reply
-from lineage_pipeline_tests.servers import run_sql, running_mariadb
+from lineage_pipeline_tests.servers import run_sql
 from lineage_pipeline_tests.sources.databases.mocks.catalogs import CATALOGS
 from lineage_pipeline_tests.sources.databases.test_drivers import certificate, start  # noqa: F401
 from lineage_pipeline_tests.sources.services.test_contract import SECRET, account, settings
@@ -13,8 +12,7 @@ from lineage_pipeline_tests.sources.services.vendors.vendor import by_offset
 
 LIVE = "connections: {{db: {{url_env: DB_URL}}}}\nsources: {{live: {{type: {}, connection: db}}}}"
 SHOP = """
-    DROP DATABASE IF EXISTS shop; DROP DATABASE IF EXISTS crm; DROP USER IF EXISTS reader; DROP ROLE IF EXISTS scanning;
-    CREATE DATABASE shop; CREATE DATABASE crm; CREATE USER reader;
+    CREATE DATABASE shop; CREATE DATABASE crm;
     CREATE TABLE shop.orders (id int, total int); CREATE TABLE shop.`100% log` (id int);
     CREATE TABLE crm.leads (id int);
     CREATE VIEW shop.big AS SELECT total FROM shop.orders;
@@ -27,26 +25,19 @@ def hidden(estate):
     return {file for code, file in estate.gaps if code == "definition_hidden" and file and not file.endswith("/")}
 
 
-@pytest.fixture(scope="module")
-def mariadb_port(tmp_path_factory):
-    with running_mariadb(tmp_path_factory.mktemp("maria")) as port:
-        yield port
-
-
 @pytest.fixture
-def mariadb(mariadb_port, estate, monkeypatch):
-    """Runs statements as root, after a first sweep of two databases with every right."""
-    with pymysql.connect(host="127.0.0.1", port=mariadb_port, user="root", autocommit=True) as root:
+def as_root(every_mysql, estate, monkeypatch):
+    """Runs statements, after a first sweep of two databases with every right."""
 
-        def run(statements):
-            for statement in statements.split(";"):
-                root.cursor().execute(statement)
+    def run(statements):
+        default_role = f"SET DEFAULT ROLE scanning {'FOR' if every_mysql.is_mariadb else 'TO'} reader"
+        every_mysql.run(*statements.format(default_role=default_role).split(";"))
 
-        run(SHOP)
-        monkeypatch.setenv("DB_URL", f"mysql://reader@127.0.0.1:{mariadb_port}")
-        estate.sweep(LIVE.format("mysql"))
-        assert (len(estate.graph.datasets), estate.gaps) == (4, set())
-        yield run
+    run(SHOP)
+    monkeypatch.setenv("DB_URL", every_mysql.url("reader"))
+    estate.sweep(LIVE.format("mysql"))
+    assert (len(estate.graph.datasets), estate.gaps) == (4, set())
+    return run
 
 
 @pytest.mark.parametrize(
@@ -64,13 +55,13 @@ def mariadb(mariadb_port, estate, monkeypatch):
     ],
     ids=["tables", "columns", "a database"],
 )
-def test_mariadb_retires_nothing_that_it_hides(mariadb, estate, narrowing, paths):
+def test_mysql_retires_nothing_that_it_hides(as_root, estate, narrowing, paths):
     facts, datasets = estate.facts, estate.graph.datasets
-    mariadb(narrowing)
+    as_root(narrowing)
     for _ in range(2):
         assert estate.sweep().objects_retired == 0
         assert (estate.facts, estate.graph.datasets, hidden(estate)) == (facts, datasets, paths)
-    mariadb("GRANT ALL ON shop.* TO reader; GRANT ALL ON crm.* TO reader")
+    as_root("GRANT ALL ON shop.* TO reader; GRANT ALL ON crm.* TO reader")
     estate.sweep()
     assert (estate.facts, estate.gaps) == (facts, set())
 
@@ -80,19 +71,40 @@ def test_mariadb_retires_nothing_that_it_hides(mariadb, estate, narrowing, paths
     [
         "GRANT ALL ON shop.* TO reader",
         "GRANT SELECT ON shop.`100% log` TO reader; GRANT SELECT ON shop.orders TO reader",
-        "CREATE ROLE scanning; GRANT ALL ON shop.* TO scanning; GRANT scanning TO reader; "
-        "SET DEFAULT ROLE scanning FOR reader",
+        "CREATE ROLE scanning; GRANT ALL ON shop.* TO scanning; GRANT scanning TO reader; {default_role}",
     ],
     ids=["on the database", "on tables", "through a role"],
 )
-def test_mariadb_retires_what_was_dropped(mariadb, estate, grants):
-    mariadb(f"REVOKE ALL ON shop.* FROM reader; {grants}; DROP TABLE shop.`100% log`; DROP DATABASE crm")
+def test_mysql_retires_what_was_dropped(as_root, estate, grants):
+    as_root(f"REVOKE ALL ON shop.* FROM reader; {grants}; DROP TABLE shop.`100% log`; DROP DATABASE crm")
     assert estate.sweep().objects_retired == 3
     assert {dataset.id.name for dataset in estate.graph.datasets} == {"shop.orders", "shop.big"}
 
 
-def test_a_confirmation_retires_what_the_account_cannot_see(mariadb, estate, lineage):
-    mariadb("REVOKE ALL ON crm.* FROM reader; DROP DATABASE crm")
+def test_rights_through_a_role_show_everything(as_root, estate):
+    as_root("REVOKE ALL ON crm.* FROM reader; CREATE ROLE scanning; GRANT ALL ON `cr_`.* TO scanning")
+    as_root("GRANT scanning TO reader; {default_role}; DROP EVENT crm.tidy")
+    assert (estate.sweep().objects_retired, estate.gaps) == (1, set())
+
+
+def test_what_a_partial_revoke_hides_is_not_retired(mysql_9, estate, monkeypatch):
+    mysql_9.run(*SHOP.split(";"), "REVOKE ALL PRIVILEGES, GRANT OPTION FROM reader")
+    mysql_9.run("CREATE PROCEDURE crm.wipe() DELETE FROM crm.leads")
+    mysql_9.run("GRANT SELECT, SHOW VIEW, TRIGGER, EVENT, SHOW_ROUTINE ON *.* TO reader")
+    monkeypatch.setenv("DB_URL", mysql_9.url("reader"))
+    estate.sweep(LIVE.format("mysql"))
+    facts = estate.facts
+    assert ({"crm/procedures/wipe#wipe writes crm.leads"} - facts, estate.gaps) == (set(), set())
+    try:
+        mysql_9.run("SET GLOBAL partial_revokes = ON", "REVOKE EVENT ON crm.* FROM reader")
+        assert (estate.sweep().objects_retired, estate.facts) == (0, facts)
+        assert estate.gaps == {("definition_hidden", "crm/events/")}
+    finally:
+        mysql_9.run("DROP USER reader", "SET GLOBAL partial_revokes = OFF")
+
+
+def test_a_confirmation_retires_what_the_account_cannot_see(as_root, estate, lineage):
+    as_root("REVOKE ALL ON crm.* FROM reader; DROP DATABASE crm")
     estate.sweep()
     assert "--confirm-deletion" in estate.graph.gaps[0].reason
     assert lineage("sweep", "--confirm-deletion").code == 0
@@ -100,8 +112,8 @@ def test_a_confirmation_retires_what_the_account_cannot_see(mariadb, estate, lin
     assert ({dataset.id.name.split(".")[0] for dataset in estate.graph.datasets}, estate.gaps) == ({"shop"}, set())
 
 
-def test_postgres_lists_everything_whatever_the_grants(postgres, estate, monkeypatch):
-    url = postgres.new_database()
+def test_postgres_lists_everything_whatever_the_grants(every_postgres, estate, monkeypatch):
+    url = every_postgres.new_database()
     role = url.rpartition("/")[2]
     run_sql(url, "CREATE SCHEMA shop; CREATE TABLE shop.a (id int); CREATE VIEW shop.b AS TABLE shop.a")
     run_sql(url, f"CREATE ROLE {role} LOGIN; GRANT ALL ON SCHEMA shop TO {role}; GRANT ALL ON shop.a, shop.b TO {role}")
@@ -113,7 +125,7 @@ def test_postgres_lists_everything_whatever_the_grants(postgres, estate, monkeyp
 
 
 NO_ANY = "DELETE FROM session_privs WHERE privilege LIKE '%ANY%'"
-DICTIONARY = "INSERT INTO all_views VALUES ('SYS', 'DBA_OBJECTS', ''); CREATE TABLE dba_objects (owner, object_name)"
+DICTIONARY = "CREATE TABLE dba_objects (owner, object_name)"
 
 
 @pytest.mark.parametrize(
@@ -135,6 +147,21 @@ def test_oracle_retires_a_view_only_where_the_account_would_see_it(start, estate
     estate.sweep()
     assert estate.facts == (catalog.facts if is_kept else catalog.facts - catalog.dropped)
     assert hidden(estate) - catalog.hidden == ({"BÜRO/views/注文.sql"} if is_kept else set())
+
+
+def test_oracle_is_read_from_the_dba_views_with_no_right_on_any_table(start, estate):  # noqa: F811
+    database, catalog = start("oracle"), CATALOGS["oracle"]
+    views = ("tab_columns", "col_comments", "tab_cols", "views", "mviews", "source", "synonyms", "dependencies")
+    for view in views:
+        database.catalog.execute(f"ALTER TABLE all_{view} RENAME TO dba_{view}")
+        database.catalog.execute(f"CREATE VIEW all_{view} AS SELECT * FROM dba_{view} WHERE 0")
+    database.catalog.executescript(f"{NO_ANY}; {DICTIONARY}")
+    estate.sweep()
+    assert estate.facts == catalog.facts
+    database.catalog.executescript(catalog.dropping.replace("all_", "dba_"))
+    assert (estate.sweep().objects_retired, estate.facts) == (1, catalog.facts - catalog.dropped)
+    database.catalog.executescript("ALTER TABLE dba_objects RENAME TO revoked; ALTER TABLE dba_views RENAME TO v")
+    assert (estate.sweep().objects_retired, estate.facts) == (0, catalog.facts - catalog.dropped)
 
 
 def test_an_object_that_sql_server_denies_is_not_retired(start, estate):  # noqa: F811

@@ -261,13 +261,15 @@ class Session:
         return replace(identity, key=self.aliased(identity.key)) if is_labelled else identity
 
     def _in_own_schema(self, name: Name) -> tuple[FoundTable, Basis] | None:
-        """The table of a routine's own schema, if one is declared."""
+        """The table, view or synonym of a routine's own schema, if one is declared."""
         if not self.context.own_schema or len(name.parts) > 1:
             return None
         (written,), basis = self.written(replace(name, parts=(self.context.own_schema, *name.parts)))
         identity = self.naming.asked(written.key)
         table = self._find((identity.key,))
-        is_declared = table.definition.schema.columns and table.columns_basis == LITERAL
+        definition = table.definition
+        has_columns = definition.schema.columns and table.columns_basis == LITERAL
+        is_declared = has_columns or definition.kind is DatasetKind.VIEW or definition.stands_for
         return (table, basis.weakest(self._basis_of_join(written, identity, name.line))) if is_declared else None
 
     def _basis_of_join(self, written: WrittenName, identity: Identity, line: int) -> Basis:

@@ -20,6 +20,10 @@ class Admission:
         places = [name[:at] for name in names for at, character in enumerate(f"{name}/") if character == "/"]
         return self._includes == any(glob.captures(place) for glob in self._globs for place in places)
 
+    def may_admit_below(self, *names: str) -> bool:
+        """For a folder whose objects are unknown. An include may name any of them."""
+        return self._includes or self.admits(*names)
+
 
 def split_pattern(pattern: str) -> tuple[str | None, str]:
     connection, bar, glob = pattern.partition("|")

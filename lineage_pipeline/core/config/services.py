@@ -45,4 +45,4 @@ class Service(SourceSettings, frozen=True, kw_only=True):
     warehouse: str | None = None
     history_days: int = 0
     schemas: bool = True
-    needs_tls: bool = False
+    ssl_mode: str | None = None

@@ -38,7 +38,9 @@ class Folder(SourceSettings, frozen=True):
 class GitLogin(Struct, frozen=True):
     token_env: str | None = None
     username: str | None = None
+    ssl_ca_file: Path | None = None
     ssh_key_file: Path | None = None
+    ssh_known_hosts_file: Path | None = None
 
 
 class GitRemote(SourceSettings, frozen=True):

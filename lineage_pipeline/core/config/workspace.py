@@ -125,12 +125,10 @@ class _SourceReader:
         settings: Folder | GitRemote | LiveDatabase | Service
         if source.type in (*WEB_TYPES, "sqlite", "custom") or (source.type in DRIVER_TYPES and database):
             own = source.model_dump(include={"type", "scanner", "warehouse", "history_days", "schemas"})
-            own["needs_tls"] = bool(database and database.ssl_mode in ("require", "verify-ca", "verify-full"))
+            own["ssl_mode"] = database and database.ssl_mode
             login = Login(ssl_ca_file=self._located(database.ssl_ca_file if database else None))
             if source.type in WEB_TYPES:
                 login = self._service_login(name, connections)
-            elif source.type == "mssql" and login.ssl_ca_file:
-                raise self._error(name, "connection", "SQL Server's driver takes no `ssl_ca_file`, only the system's")
             settings = Service(
                 login=login, select=tuple(source.select), path=self._located(source.path), **own, **common
             )
@@ -172,12 +170,19 @@ class _SourceReader:
             yield connection
 
     def _login(self, connections: list[ConnectionSection]) -> GitLogin:
+        """A database's `ssl_ca_file` is not Git's."""
         logins = (
-            GitLogin(connection.token_env, connection.username, self._located(connection.ssh_key_file))
+            GitLogin(
+                connection.token_env,
+                connection.username,
+                None if connection.url_env else self._located(connection.ssl_ca_file),
+                self._located(connection.ssh_key_file),
+                self._located(connection.ssh_known_hosts_file),
+            )
             for connection in connections
             if not connection.url
         )
-        return next((login for login in logins if login.token_env or login.ssh_key_file), GitLogin())
+        return next((login for login in logins if login != GitLogin(username=login.username)), GitLogin())
 
     def _url(self, name: str, url: str) -> str:
         url = url if is_remote(url) else str((self._home / Path(url).expanduser()).resolve())

@@ -84,6 +84,7 @@ class ConnectionSection(Section):
     token_env: _Variable | None = None
     username: str | None = None
     ssh_key_file: Path | None = None
+    ssh_known_hosts_file: Path | None = None
     url: _ServiceUrl | None = None
     server: Annotated[str, _matching(r"[\w.:-]+", "must be a host or an account")] | None = None
     password_env: _Variable | None = None
@@ -96,7 +97,8 @@ class ConnectionSection(Section):
 
     @model_validator(mode="after")
     def _leads_somewhere(self) -> Self:
-        if not (self.url_env or self.token_env or self.ssh_key_file or self.url):
+        for_git = self.token_env or self.ssh_key_file or self.ssh_known_hosts_file or self.ssl_ca_file
+        if not (self.url_env or self.url or for_git):
             raise ValueError(
                 "needs `url_env` for a database, `url` for a service, or `token_env` or `ssh_key_file` for Git"
             )

@@ -2,17 +2,20 @@
 
 import os
 import re
+import time
 from abc import abstractmethod
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
 from importlib import import_module
 from typing import Any, ClassVar
-from urllib.parse import SplitResult, unquote, urlsplit
+from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 from lineage_pipeline.core.model.errors import SettingsError, SourceError
 from lineage_pipeline.core.redaction import MASK, mask
 from lineage_pipeline.sources.connector import Connector, Objects
+from lineage_pipeline.sources.databases.parts import QueryFailed, read_in_parts
+from lineage_pipeline.sources.databases.tls import Mode, Tls, chosen_tls
+from lineage_pipeline.sources.source import failed
 
 Ask = Callable[[str], list[Any]]
 
@@ -27,26 +30,45 @@ class DriverConnector(Connector):
     query_timeout_s: ClassVar[int] = 600
 
     @abstractmethod
-    def connect(self, driver: Any, url: SplitResult, user: str, password: str) -> Any: ...
+    def default_mode(self, url: SplitResult) -> Mode: ...
+
+    @abstractmethod
+    def connect(self, driver: Any, url: SplitResult, user: str, password: str, tls: Tls) -> Any: ...
 
     @abstractmethod
     def rows(self, session: Any, query: str) -> list[Any]:
         """All of them, or an error."""
 
     @abstractmethod
-    def catalog(self, ask: Ask) -> Objects: ...
+    def schemas(self, ask: Ask) -> Mapping[int, str]:
+        """Their folders' names, by id."""
+
+    @abstractmethod
+    def catalog(self, ask: Ask, ids: str) -> Objects:
+        """That of the schemas whose ids meet this condition, such as `BETWEEN 1 AND 9`."""
 
     @abstractmethod
     def may_exist(self, ask: Ask, paths: Collection[str]) -> Collection[str]:
         """Those of these unlisted objects that the account's rights could hide."""
 
     def objects(self) -> Objects:
+        """A schema is read whole or not at all, since its tables and synonyms decide what its code's names mean."""
+
+        def objects_of(ids: Sequence[int]) -> Objects:
+            return self.catalog(ask, f"BETWEEN {ids[0]} AND {ids[-1]}")
+
         with self._session() as ask:
-            return list(self.catalog(ask))
+            schemas = self.schemas(ask)
+            objects, failures = read_in_parts(sorted(schemas), objects_of)
+        return [*objects, *((f"{schemas[number]}/", failed(cause)) for number, cause in failures.items())]
 
     def withheld(self, vanished: Mapping[str, bytes], listed: Collection[str]) -> Collection[str]:
         with self._session() as ask:
             return self.may_exist(ask, vanished)
+
+    def cause(self, error: Exception, password: str) -> str:
+        said = mask(" ".join((str(error).replace(password, MASK) if password else str(error)).split()))
+        return said.removesuffix(".") + (f". The account needs {self.needs}" if self.denial.search(str(error)) else "")
 
     @contextmanager
     def _session(self) -> Iterator[Ask]:
@@ -55,19 +77,29 @@ class DriverConnector(Connector):
         driver = self._loaded_driver()
         url = urlsplit(os.environ[self.service.url_env or ""].strip().removeprefix("jdbc:"))
         password = unquote(url.password or "")
+        options, ca_file = dict(parse_qsl(url.query)), self.service.login.ssl_ca_file
+        tls = chosen_tls(options, self.service.ssl_mode, ca_file, self.default_mode(url), always_verifies=True)
         # Both drivers let some failures of the network out as Python's own errors.
         failures = (driver.Error, OSError, RuntimeError)
-        try:
-            session = self.connect(driver, url, unquote(url.username or ""), password)
+
+        def ask(query: str) -> list[Any]:
+            deadline = time.monotonic() + self.query_timeout_s
             try:
-                yield partial(self.rows, session)
-            finally:
-                with suppress(*failures):
-                    session.close()
+                return self.rows(session, query)
+            except failures as error:
+                # A server that has gone silent is not waited for again with each schema.
+                kind = QueryFailed if time.monotonic() < deadline else SourceError
+                raise kind(self.cause(error, password)) from None
+
+        try:
+            session = self.connect(driver, url, unquote(url.username or ""), password, tls)
         except failures as error:
-            cause = mask(" ".join((str(error).replace(password, MASK) if password else str(error)).split()))
-            advice = f". The account needs {self.needs}" if self.denial.search(str(error)) else ""
-            raise SourceError(cause.removesuffix(".") + advice) from None
+            raise SourceError(tls.with_advice(self.cause(error, password))) from None
+        try:
+            yield ask
+        finally:
+            with suppress(*failures):
+                session.close()
 
     def _loaded_driver(self) -> Any:
         try:

@@ -3,8 +3,11 @@
 Definitions come from `sys.sql_modules`, because `INFORMATION_SCHEMA` cuts them at 4,000 characters.
 """
 
+import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from threading import Lock
 from typing import Any
 from urllib.parse import SplitResult, parse_qsl
 
@@ -12,9 +15,13 @@ from lineage_pipeline.core.model.errors import SourceError
 from lineage_pipeline.core.model.records import ColumnRecord
 from lineage_pipeline.sources.connector import Objects, grouped, quoted, table_node
 from lineage_pipeline.sources.databases.drivers import Ask, DriverConnector
+from lineage_pipeline.sources.databases.mssql_modules import under_its_name
+from lineage_pipeline.sources.databases.tls import Mode, Tls, other_options
 from lineage_pipeline.sources.source import HIDDEN
 
-_OWN = "JOIN sys.schemas s ON s.schema_id = o.schema_id WHERE o.is_ms_shipped = 0"
+_SCHEMAS = "SELECT schema_id, name FROM sys.schemas"
+# Each query that has `{ids}` is asked for a range of schemas.
+_OWN = "JOIN sys.schemas s ON s.schema_id = o.schema_id WHERE o.is_ms_shipped = 0 AND s.schema_id {ids}"
 _COLUMNS = f"""
 SELECT s.name, o.name, c.name, t.name, CAST(p.value AS nvarchar(4000))
 FROM sys.objects o
@@ -30,29 +37,33 @@ FROM sys.objects o JOIN sys.computed_columns c ON c.object_id = o.object_id
 # Versions before 2016 have no history tables, and would refuse the second query.
 _HAS_HISTORIES = "SELECT name FROM sys.all_columns WHERE name = 'history_table_id'"
 _HISTORIES = f"""
-SELECT s.name, o.name, hs.name, h.name FROM sys.tables o
-JOIN sys.objects h ON h.object_id = o.history_table_id JOIN sys.schemas hs ON hs.schema_id = h.schema_id {_OWN}"""
-# The last four types are .NET code, which has no definition.
+SELECT ts.name, t.name, s.name, o.name FROM sys.tables t
+JOIN sys.schemas ts ON ts.schema_id = t.schema_id JOIN sys.objects o ON o.object_id = t.history_table_id {_OWN}"""
+# The last four types are .NET code, which has no definition. A trigger's parent is its table, in the same schema.
 _MODULES = f"""
-SELECT s.name, o.name, RTRIM(o.type), m.definition
+SELECT s.name, o.name, RTRIM(o.type), m.definition, p.name
 FROM sys.objects o LEFT JOIN sys.sql_modules m ON m.object_id = o.object_id
+LEFT JOIN sys.objects p ON p.object_id = o.parent_object_id
 {_OWN} AND o.type IN ('V', 'P', 'FN', 'IF', 'TF', 'TR', 'PC', 'FS', 'FT', 'TA')"""
-# A trigger on the database is no object, and is in no schema.
-_DDL_TRIGGERS = """
+# A trigger on the database is no object, and is in no schema. These are read as if they were in one of this id.
+_NO_SCHEMA = 0
+_DDL_TRIGGERS = f"""
 SELECT t.name, m.definition FROM sys.triggers t LEFT JOIN sys.sql_modules m ON m.object_id = t.object_id
-WHERE t.parent_class = 0 AND t.is_ms_shipped = 0"""
+WHERE t.parent_class = 0 AND t.is_ms_shipped = 0 AND {_NO_SCHEMA} {{ids}}"""
 _SYNONYMS = f"SELECT s.name, o.name, o.base_object_name FROM sys.synonyms o {_OWN}"
 # The views leave out what the account may not see, with no error. Ids from 16384 are the fixed roles' schemas.
 _HIDDEN_SCHEMAS = """
 SELECT name FROM sys.schemas WHERE schema_id < 16384 AND name NOT IN ('guest', 'sys', 'INFORMATION_SCHEMA')
-AND HAS_PERMS_BY_NAME(QUOTENAME(name), 'SCHEMA', 'VIEW DEFINITION') = 0"""
+AND schema_id {ids} AND HAS_PERMS_BY_NAME(QUOTENAME(name), 'SCHEMA', 'VIEW DEFINITION') = 0"""
 # A DENY of VIEW DEFINITION or CONTROL hides an object, its name included, within a schema that the account may see.
 _DENIED_OBJECTS = """
 SELECT type FROM sys.database_permissions WHERE class = 1 AND state = 'D' AND RTRIM(type) IN ('VW', 'CL')
 AND major_id NOT IN (SELECT object_id FROM sys.objects)"""
 _FOLDERS = {"V": "views", "TR": "triggers", "TA": "triggers"}
-_SWITCHES = ("encrypt", "trustservercertificate", "multisubnetfailover", "trusted_connection")
+_SWITCHES = ("multisubnetfailover", "trusted_connection")
 _POSITIONS = {"true": "yes", "false": "no"}
+_LOCK_WAIT_MS = 5000
+_ENVIRONMENT_LOCK = Lock()
 _LIBRARIES = "libltdl7, libkrb5-3 and libgssapi-krb5-2 on Debian or Ubuntu, their like elsewhere, or OpenSSL on macOS"
 
 
@@ -61,19 +72,24 @@ class SqlServer(DriverConnector):
     driver, dialect = "mssql_python", "tsql"
     denial = re.compile("Login failed|Cannot open database|authorization specification|access violation")
 
-    def connect(self, driver: Any, url: SplitResult, user: str, password: str) -> Any:
+    def default_mode(self, url: SplitResult) -> Mode:
+        """As the driver's own, also on this machine."""
+        return Mode.VERIFY_FULL
+
+    def connect(self, driver: Any, url: SplitResult, user: str, password: str, tls: Tls) -> Any:
         keys = {
             "server": f"{url.hostname},{url.port or 1433}",
             "database": self.connection().database,
             "uid": user,
             "pwd": password,
         }
-        pairs = (keys | _further_keys(url)).items()
+        pairs = (keys | _tls_keys(url, tls) | _further_keys(url)).items()
         text = ";".join(f"{key}={{{value.replace('}', '}}')}}}" for key, value in pairs if value)
         # Its pool would keep the session open between sweeps.
         driver.pooling(enabled=False)
         try:
-            session = driver.connect(text, autocommit=True, timeout=self.login_timeout_s)
+            with _trusting(tls):
+                session = driver.connect(text, autocommit=True, timeout=self.login_timeout_s)
         except driver.exceptions.ConnectionStringParseError as error:
             cause = "; ".join(error.errors)
             raise SourceError(f"its driver refuses the query of {self.service.url_env}: {cause}") from None
@@ -82,6 +98,8 @@ class SqlServer(DriverConnector):
                 raise SourceError(f"its driver cannot load its system libraries: install {_LIBRARIES}") from None
             raise
         session.timeout = self.query_timeout_s
+        # An open transaction that has altered a table holds the catalog's rows for it.
+        session.cursor().execute(f"SET LOCK_TIMEOUT {_LOCK_WAIT_MS}")
         return session
 
     def rows(self, session: Any, query: str) -> list[Any]:
@@ -93,34 +111,72 @@ class SqlServer(DriverConnector):
             raise SourceError(f"its answer broke off after {len(rows):,} of {rows[0][0]:,} rows")
         return [row[1:] for row in rows]
 
-    def catalog(self, ask: Ask) -> Objects:
+    def schemas(self, ask: Ask) -> Mapping[int, str]:
+        return {_NO_SCHEMA: "triggers"} | dict(ask(_SCHEMAS))
+
+    def catalog(self, ask: Ask, ids: str) -> Objects:
+        def rows_of(query: str) -> list[Any]:
+            return ask(query.format(ids=ids))
+
         connection = self.connection()
-        for (schema, name), columns in grouped(ask(_COLUMNS), 2):
+        for (schema, name), columns in grouped(rows_of(_COLUMNS), 2):
             fields = (ColumnRecord(*column) for column in columns)
             yield f"{schema}/tables/{name}", [table_node(connection, (connection.database or "", schema, name), fields)]
-        for (schema, name), computed in grouped(ask(_COMPUTED), 2):
+        for (schema, name), computed in grouped(rows_of(_COMPUTED), 2):
             statements = [
                 text and f"ALTER TABLE {quoted(schema, name)} ADD {quoted(column)} AS {text}{stored};"
                 for column, text, stored in computed
             ]
             yield f"{schema}/tables/{name}.sql", "\n".join(statements) if all(statements) else HIDDEN
-        for schema, name, history_schema, history in ask(_HISTORIES) if ask(_HAS_HISTORIES) else ():
+        for schema, name, history_schema, history in rows_of(_HISTORIES) if ask(_HAS_HISTORIES) else ():
             versioning = f"SYSTEM_VERSIONING = ON (HISTORY_TABLE = {quoted(history_schema, history)})"
             yield f"{history_schema}/tables/{history}.sql", f"ALTER TABLE {quoted(schema, name)} SET ({versioning});"
-        for schema, name, kind, definition in ask(_MODULES):
-            yield f"{schema}/{_FOLDERS.get(kind, 'routines')}/{name}.sql", definition or HIDDEN
-        for name, definition in ask(_DDL_TRIGGERS):
+        for schema, name, kind, definition, table in rows_of(_MODULES):
+            text = under_its_name(definition, (schema, name), table and (schema, table)) if definition else HIDDEN
+            yield f"{schema}/{_FOLDERS.get(kind, 'routines')}/{name}.sql", text
+        for name, definition in rows_of(_DDL_TRIGGERS):
             yield f"triggers/{name}.sql", definition or HIDDEN
-        for schema, name, target in ask(_SYNONYMS):
+        for schema, name, target in rows_of(_SYNONYMS):
             yield f"{schema}/synonyms/{name}.sql", f"CREATE SYNONYM {quoted(schema, name)} FOR {target};"
-        for (schema,) in ask(_HIDDEN_SCHEMAS):
+        for (schema,) in rows_of(_HIDDEN_SCHEMAS):
             yield f"{schema}/", HIDDEN
 
     def may_exist(self, ask: Ask, paths: Collection[str]) -> Collection[str]:
         return paths if ask(_DENIED_OBJECTS) else ()
 
 
+def _tls_keys(url: SplitResult, tls: Tls) -> dict[str, str]:
+    if tls.cert_file:
+        raise SourceError("SQL Server's driver takes no client certificate")
+    if "encrypt=strict" in url.query.lower():  # TDS 8, which always verifies.
+        return {"encrypt": "strict"}
+    # Even with no encryption the login goes over TLS, and the driver would check the certificate for that.
+    return {
+        "encrypt": "no" if tls.mode is Mode.DISABLE else "yes",
+        "trustservercertificate": "no" if tls.mode >= Mode.VERIFY_CA else "yes",
+    }
+
+
+@contextmanager
+def _trusting(tls: Tls) -> Iterator[None]:
+    """The driver has no key for an authority. Its OpenSSL looks at these variables anew for each login."""
+    variables = {}
+    if tls.ca_file:
+        tls.context()  # OpenSSL would pass over a missing or damaged file in silence.
+        variables = {"SSL_CERT_FILE": tls.ca_file, "SSL_CERT_DIR": os.devnull}
+    with _ENVIRONMENT_LOCK:
+        earlier = {name: os.environ[name] for name in variables if name in os.environ}
+        os.environ.update(variables)
+        try:
+            yield
+        finally:
+            for name in variables:
+                del os.environ[name]
+            os.environ.update(earlier)
+
+
 def _further_keys(url: SplitResult) -> dict[str, str]:
     """Those of the URL's query. One written for another client may name its driver, and say `true` for `yes`."""
-    given = {key.lower(): value for key, value in parse_qsl(url.query) if key.lower() != "driver"}
+    options = other_options(dict(parse_qsl(url.query)))
+    given = {key.lower(): value for key, value in options.items() if key.lower() != "driver"}
     return given | {key: _POSITIONS.get(given[key].lower(), given[key]) for key in _SWITCHES if key in given}

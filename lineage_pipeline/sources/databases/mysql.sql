@@ -2,7 +2,6 @@
 SELECT CONVERT(path USING utf8mb4) COLLATE utf8mb4_bin AS path, CONVERT(ddl USING utf8mb4) AS ddl
 FROM (
   SELECT
-    t.table_schema AS home,
     CONCAT(t.table_schema, IF(t.table_type = 'VIEW', '/views/', '/tables/'), t.table_name) AS path,
     CONCAT(
       'CREATE ', IF(t.table_type = 'VIEW', 'VIEW', 'TABLE'),
@@ -26,8 +25,14 @@ FROM (
         IFNULL(generation_expression, '') = '',
         '',
         CONCAT(
-          -- MySQL, unlike MariaDB, gives the expression with its quotes escaped.
-          ' AS (', IF(VERSION() LIKE '%MariaDB%', generation_expression, REPLACE(generation_expression, '\\''', '''')), ') ',
+          -- MySQL, unlike MariaDB, gives the expression with its quotes and backslashes escaped.
+          ' AS (',
+          IF(
+            VERSION() LIKE '%MariaDB%',
+            generation_expression,
+            REPLACE(REPLACE(generation_expression, '\\''', ''''), '\\\\', '\\')
+          ),
+          ') ',
           IF(extra LIKE '%VIRTUAL%', 'VIRTUAL', 'STORED')
         )
       ),
@@ -35,13 +40,13 @@ FROM (
       ORDER BY ordinal_position
     ) AS listed
     FROM information_schema.columns
-    WHERE IFNULL(table_schema = DATABASE(), TRUE)
+    WHERE table_schema IN :parts
     GROUP BY table_schema, table_name
   ) c ON c.table_schema = t.table_schema AND c.table_name = t.table_name
+  WHERE t.table_schema IN :parts
 
   UNION ALL
   SELECT
-    r.routine_schema,
     CONCAT(r.routine_schema, '/', LOWER(r.routine_type), 's/', r.routine_name),
     CONCAT(
       'USE `', REPLACE(r.routine_schema, '`', '``'), '`;\nCREATE ', r.routine_type,
@@ -54,13 +59,13 @@ FROM (
       IFNULL(parameter_mode, ''), ' `', REPLACE(parameter_name, '`', '``'), '` ', dtd_identifier ORDER BY ordinal_position
     ) AS listed
     FROM information_schema.parameters
-    WHERE ordinal_position > 0
+    WHERE ordinal_position > 0 AND specific_schema IN :parts
     GROUP BY specific_schema, specific_name, routine_type
   ) p ON p.specific_schema = r.routine_schema AND p.specific_name = r.specific_name AND p.routine_type = r.routine_type
+  WHERE r.routine_schema IN :parts
 
   UNION ALL
   SELECT
-    trigger_schema,
     CONCAT(trigger_schema, '/triggers/', trigger_name),
     CONCAT(
       'USE `', REPLACE(trigger_schema, '`', '``'), '`;\nCREATE TRIGGER `', REPLACE(trigger_name, '`', '``'), '` ',
@@ -68,34 +73,15 @@ FROM (
       NULLIF(action_statement, ''), ';'
     )
   FROM information_schema.triggers
+  WHERE trigger_schema IN :parts
+
   UNION ALL
   SELECT
-    event_schema,
     CONCAT(event_schema, '/events/', event_name),
     CONCAT(
       'USE `', REPLACE(event_schema, '`', '``'), '`;\nCREATE EVENT `', REPLACE(event_name, '`', '``'), '` DO\n',
       NULLIF(event_definition, ''), ';'
     )
   FROM information_schema.events
-
-  -- Without a right to them, triggers, events and routines are not even listed, so their whole folder counts as hidden.
-  UNION ALL
-  SELECT s.schema_name, CONCAT(s.schema_name, '/', needs.folder, '/'), NULL
-  FROM information_schema.schemata s
-  CROSS JOIN (
-    SELECT 'triggers' AS folder, 'TRIGGER' AS privilege
-    UNION ALL SELECT 'procedures', 'EXECUTE'
-    UNION ALL SELECT 'functions', 'EXECUTE'
-    UNION ALL SELECT 'events', 'EVENT'
-  ) needs
-  WHERE NOT EXISTS (
-    SELECT 1
-    FROM (
-      SELECT grantee, privilege_type, '%' AS table_schema FROM information_schema.user_privileges
-      UNION ALL SELECT grantee, privilege_type, table_schema FROM information_schema.schema_privileges
-    ) p
-    WHERE p.privilege_type = needs.privilege AND s.schema_name LIKE p.table_schema
-      AND REPLACE(p.grantee, '''', '') = CURRENT_USER()
-  )
+  WHERE event_schema IN :parts
 ) objects
-WHERE IFNULL(home = DATABASE(), home NOT IN ('mysql', 'sys', 'information_schema', 'performance_schema'))

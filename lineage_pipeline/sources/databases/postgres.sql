@@ -1,4 +1,5 @@
 -- From pg_catalog, since information_schema hides what the account does not own. Extensions' objects are left out.
+-- The parts are objects' ids, and null is all of them.
 WITH
   schemas AS (SELECT oid, nspname FROM pg_namespace WHERE nspname <> 'information_schema' AND nspname !~ '^pg_'),
   of_extensions AS (SELECT classid, objid FROM pg_depend WHERE deptype = 'e'),
@@ -23,13 +24,17 @@ WITH
     JOIN pg_foreign_data_wrapper w ON w.oid = v.srvfdw
   )
 
+-- Only from a union in a subquery does the planner drop the columns that nobody selects.
+SELECT * FROM (
+
 -- A view's list of columns carries their types too, which the SQL front end accepts.
 SELECT
+  c.oid,
   s.nspname || CASE WHEN k.kind = 'TABLE' THEN '/tables/' ELSE '/views/' END || c.relname AS path,
   concat(
     f.server,
-    'CREATE ', CASE c.relkind WHEN 'f' THEN 'FOREIGN ' END, k.kind, ' ', k.name, ' (', a.listed, E'\n)', f.remote,
-    CASE WHEN k.kind = 'TABLE' THEN ';' ELSE E' AS\n' || pg_get_viewdef(c.oid, true) END,
+    'CREATE ', CASE c.relkind WHEN 'f' THEN 'FOREIGN ' END, k.kind, ' ', k.name, ' (', a.listed, E'\n)', f.remote
+  ) || CASE WHEN k.kind = 'TABLE' THEN ';' ELSE E' AS\n' || pg_get_viewdef(c.oid, true) END || concat(
     i.parents,
     format(E'\nCOMMENT ON %s %s IS ', k.kind, k.name) || quote_literal(obj_description(c.oid, 'pg_class')) || ';',
     a.comments
@@ -51,10 +56,12 @@ LATERAL (
           SELECT quote_literal(option_value) FROM pg_options_to_table(attfdwoptions) WHERE option_name = 'column_name'
         ) || ')',
         -- Read through JSON, since servers before 12 have no such column.
-        ' GENERATED ALWAYS AS (' || pg_get_expr(adbin, adrelid, true)
-          || CASE WHEN adbin IS NOT NULL THEN
-            CASE to_jsonb(pg_attribute) ->> 'attgenerated' WHEN 's' THEN ') STORED' WHEN 'v' THEN ') VIRTUAL' END
+        CASE WHEN adbin IS NOT NULL THEN
+          CASE to_jsonb(pg_attribute) ->> 'attgenerated'
+            WHEN 's' THEN ' GENERATED ALWAYS AS (' || pg_get_expr(adbin, adrelid, true) || ') STORED'
+            WHEN 'v' THEN ' GENERATED ALWAYS AS (' || pg_get_expr(adbin, adrelid, true) || ') VIRTUAL'
           END
+        END
       ),
       ',' ORDER BY attnum
     ) AS listed,
@@ -69,8 +76,9 @@ LATERAL (
 LATERAL (
   SELECT string_agg(
     CASE
+      -- A bound names no column, and with no table pg_get_expr takes no lock.
       WHEN c.relispartition THEN format(
-        E'\nALTER TABLE %s ATTACH PARTITION %s %s;', inhparent::regclass, k.name, pg_get_expr(c.relpartbound, c.oid)
+        E'\nALTER TABLE %s ATTACH PARTITION %s %s;', inhparent::regclass, k.name, pg_get_expr(c.relpartbound, 0)
       )
       ELSE format(E'\nALTER TABLE %s INHERIT %s;', k.name, inhparent::regclass)
     END,
@@ -80,23 +88,30 @@ LATERAL (
   WHERE inhrelid = c.oid
 ) i
 WHERE c.relkind IN ('r', 'p', 'f', 'v', 'm') AND (c.tableoid, c.oid) NOT IN (TABLE of_extensions)
+  AND (:parts IS NULL OR c.oid = ANY(CAST(:parts AS oid[])))
 
 UNION ALL
-SELECT format('%s/routines/%s(%s)', s.nspname, p.proname, oidvectortypes(p.proargtypes)), pg_get_functiondef(p.oid)
+SELECT p.oid, format('%s/routines/%s(%s)', s.nspname, p.proname, oidvectortypes(p.proargtypes)), pg_get_functiondef(p.oid)
 FROM pg_proc p
 JOIN schemas s ON s.oid = p.pronamespace
 JOIN pg_language l ON l.oid = p.prolang
 WHERE p.prokind IN ('f', 'p') AND l.lanname NOT IN ('c', 'internal') AND (p.tableoid, p.oid) NOT IN (TABLE of_extensions)
+  AND (:parts IS NULL OR p.oid = ANY(CAST(:parts AS oid[])))
 
 UNION ALL
-SELECT format('%s/triggers/%s(%s)', s.nspname, c.relname, t.tgname), pg_get_triggerdef(t.oid) || ';'
+SELECT t.oid, format('%s/triggers/%s(%s)', s.nspname, c.relname, t.tgname), pg_get_triggerdef(t.oid) || ';'
 FROM pg_trigger t
 JOIN pg_class c ON c.oid = t.tgrelid
 JOIN schemas s ON s.oid = c.relnamespace
 WHERE NOT t.tgisinternal
+  AND (:parts IS NULL OR t.oid = ANY(CAST(:parts AS oid[])))
+
 UNION ALL
-SELECT format('%s/rules/%s(%s)', s.nspname, c.relname, r.rulename), pg_get_ruledef(r.oid)
+SELECT r.oid, format('%s/rules/%s(%s)', s.nspname, c.relname, r.rulename), pg_get_ruledef(r.oid)
 FROM pg_rewrite r
 JOIN pg_class c ON c.oid = r.ev_class
 JOIN schemas s ON s.oid = c.relnamespace
 WHERE r.rulename <> '_RETURN' AND (c.tableoid, c.oid) NOT IN (TABLE of_extensions)
+  AND (:parts IS NULL OR r.oid = ANY(CAST(:parts AS oid[])))
+
+) objects

@@ -57,9 +57,16 @@ def take_inventory(
 def list_source(source: OpenSource, resources: StageResources, scope: Admission | None = None) -> Listing:
     resources.progress.start(f"Listing {source.name}", 0)
     return {
-        path: OUT_OF_SCOPE if scope and path != WHOLE_SOURCE and not scope.admits(*source.names_of(path)) else found
+        path: found if scope is None or _is_in_scope(source, path, found, scope) else OUT_OF_SCOPE
         for path, found in sorted(source.list().items())
     }
+
+
+def _is_in_scope(source: OpenSource, path: str, found: Listed | Unread, scope: Admission) -> bool:
+    if path == WHOLE_SOURCE:
+        return True
+    is_failed_folder = path.endswith("/") and isinstance(found, Unread) and found.code is GapCode.SOURCE_STALE
+    return (scope.may_admit_below if is_failed_folder else scope.admits)(*source.names_of(path))
 
 
 def layout_of(source: OpenSource, listing: Listing) -> Layout:

@@ -13,7 +13,7 @@ from lineage_pipeline.core.config.services import DRIVER_TYPES
 from lineage_pipeline.sources.databases.drivers import DriverConnector
 from lineage_pipeline_tests.sources.databases.mocks import oracle_net, tds
 from lineage_pipeline_tests.sources.databases.mocks.catalogs import CATALOGS
-from lineage_pipeline_tests.sources.databases.mocks.certificate import server_context
+from lineage_pipeline_tests.sources.databases.mocks.certificate import SERVER_NAME, server_context
 from lineage_pipeline_tests.sources.databases.mocks.server import PASSWORD, Database, listening, stay_silent
 from lineage_pipeline_tests.sources.services.vendors.vendor import PLANTED
 
@@ -192,9 +192,64 @@ def test_oracle_trusts_the_authority_that_the_connection_names(start, estate, ce
     assert estate.sweep(settings("oracle").replace("DB_URL", f"DB_URL, ssl_ca_file: {path}")).status == "complete"
 
 
-def test_an_authority_that_sql_server_would_not_use_is_refused(lineage, tmp_path):
-    (tmp_path / "lineage.yaml").write_text(settings("mssql").replace("DB_URL", "DB_URL, ssl_ca_file: ca.pem"))
-    assert "takes no `ssl_ca_file`" in lineage("source", "test").err
+@pytest.mark.parametrize(
+    ("query", "connection", "refusal"),
+    [
+        (f"HostnameInCertificate={SERVER_NAME}", "ssl_ca_file: {ca}", None),
+        (f"HostnameInCertificate={SERVER_NAME}&sslmode=verify-full&sslrootcert={{ca}}", "", None),
+        ("HostnameInCertificate=other.test", "ssl_ca_file: {ca}", "does not match host name"),
+        ("", "ssl_ca_file: none.pem", "none.pem: No such file"),
+        ("", "ssl_mode: require", "certificate verify failed"),
+        ("TrustServerCertificate=yes", "ssl_mode: require", None),
+        ("TrustServerCertificate=yes", "ssl_mode: verify-full", "certificate verify failed"),
+        ("", "ssl_mode: disable", None),
+    ],
+)
+def test_sql_server_trusts_the_authority_that_it_is_given(query, connection, refusal, start, estate, certificate):
+    ca_file, _ = certificate
+    start("mssql", f"/shop?{query}".format(ca=ca_file))
+    earlier = dict(os.environ)
+    outcome = estate.sweep(settings("mssql").replace("DB_URL", f"DB_URL, {connection}".format(ca=ca_file)))
+    assert refusal in outcome.detail if refusal else outcome.status == "complete"
+    assert dict(os.environ) == earlier
+
+
+def test_oracle_on_another_host_is_not_read_in_plain_text(start, estate, monkeypatch):
+    monkeypatch.setattr("lineage_pipeline.sources.databases.tls.is_this_machine", lambda _: False)
+    start("oracle", converse=lambda peer, _: peer.recv(4096))  # A plain listener hangs up on a handshake.
+    assert "TLS mode is verify-full" in estate.sweep().detail
+    start("oracle")
+    assert estate.sweep(settings("oracle").replace("DB_URL", "DB_URL, ssl_mode: disable")).status == "complete"
+
+
+@pytest.mark.parametrize(("query", "status"), [("", "failed"), ("&ssl_server_dn_match=no", "complete")])
+def test_oracle_checks_the_hosts_name(query, status, start, estate, certificate, monkeypatch):
+    ca_file, context = certificate
+    start("oracle", f"/shop?protocol=tcps&ssl_ca={ca_file}{query}").tls = context
+    monkeypatch.setenv("DB_URL", os.environ["DB_URL"].replace("@127.0.0.1", "@localhost"))
+    assert estate.sweep().status == status
+
+
+def test_oracle_takes_a_wallet(start, estate, certificate, tmp_path):
+    ca_file, start("oracle", f"/shop?wallet_location={tmp_path}").tls = certificate
+    (tmp_path / "ewallet.pem").write_text(ca_file.with_suffix(".client").read_text() + ca_file.read_text())
+    assert estate.sweep().status == "complete"
+
+
+def test_native_encryption_is_told_of_thick_mode(start, estate):
+    start("oracle").needs_native_encryption = True
+    detail = estate.sweep().detail
+    assert ("DPY-3001" in detail, "set LINEAGE_ORACLE_THICK_MODE=1" in detail) == (True, True)
+
+
+def test_thick_mode_loads_the_client_before_it_connects(start, estate, monkeypatch):
+    """Instant Client is not installed, so the driver goes on in thin mode."""
+    database, sessions_at_load = start("oracle"), []
+    monkeypatch.setattr("oracledb.init_oracle_client", lambda: sessions_at_load.append(len(database.sessions)))
+    monkeypatch.setenv("LINEAGE_ORACLE_THICK_MODE", "1")
+    assert (estate.sweep().status, sessions_at_load) == ("complete", [0])
+    with_authority = settings("oracle").replace("DB_URL", "DB_URL, ssl_ca_file: ca.pem")
+    assert "`wallet_location`" in estate.sweep(with_authority).detail
 
 
 @every_engine

@@ -4,12 +4,11 @@ import json
 from contextlib import closing
 
 import psycopg2
-import pymysql
 import pytest
 
 from lineage_pipeline.core.model.errors import SourceError
 from lineage_pipeline.sources.databases.source import DatabaseSource
-from lineage_pipeline_tests.servers import run_sql, running_mariadb
+from lineage_pipeline_tests.servers import run_sql
 from lineage_pipeline_tests.trees import write_tree
 
 POSTGRES = """
@@ -39,14 +38,18 @@ MYSQL = (
     "CREATE PROCEDURE keep(IN n int) BEGIN INSERT INTO log (total) SELECT total + n FROM orders; END",
     "CREATE TRIGGER k AFTER INSERT ON orders FOR EACH ROW INSERT INTO log (id) VALUES (NEW.id)",
     "CREATE EVENT e ON SCHEDULE EVERY 1 DAY DO INSERT INTO log (total) SELECT id FROM orders",
-    "CREATE USER reader IDENTIFIED BY 'Tr0ub4dor'",
+    "ALTER USER reader IDENTIFIED BY 'Tr0ub4dor'",
     "GRANT SELECT ON shop.* TO reader",
 )
 
 
-def configure(operator, engine, connection="", more=""):
-    live = f"sources:\n  live: {{type: {engine}, connection: db}}\n{more}"
-    operator.configure(f"connections: {{db: {{url_env: DB_URL{connection}}}}}\n{live}")
+def live(engine, connection=""):
+    sources = f"sources:\n  live: {{type: {engine}, connection: db}}\n"
+    return f"connections: {{db: {{url_env: DB_URL, {connection}}}}}\n{sources}"
+
+
+def configure(operator, engine, more=""):
+    operator.configure(live(engine) + more)
 
 
 def schemas(operator):
@@ -64,6 +67,10 @@ def schemas(operator):
 
 @pytest.fixture
 def shop(operator, postgres, monkeypatch):
+    return scanned_shop(operator, postgres, monkeypatch)
+
+
+def scanned_shop(operator, postgres, monkeypatch):
     """The scanning account has no right on any table, and cannot write."""
     url = postgres.new_database()
     name = url.rpartition("/")[2]
@@ -77,7 +84,8 @@ def short(edges):
     return {" -> ".join(".".join(end.split(".")[-2:]) for end in edge.split(" -> ")) for edge in edges}
 
 
-def test_postgres_resolves_the_stars_of_a_repository_on_its_connection(operator, shop):
+def test_postgres_resolves_the_stars_of_a_repository_on_its_connection(operator, every_postgres, monkeypatch):
+    scanned_shop(operator, every_postgres, monkeypatch)
     configure(operator, "postgres", more="  etl: {type: folder, path: etl, connection: db}")
     outdated = "CREATE TABLE shop.orders (id int, gone int);"
     write_tree(operator.folder / "etl", {"v.sql": "CREATE VIEW copy AS SELECT * FROM shop.orders;", "t.sql": outdated})
@@ -110,11 +118,9 @@ def test_a_scope_takes_qualified_names(operator, shop):
     assert (answer["containers_admitted"], answer["objects_admitted"], answer["objects"]) == (1, 1, 8)
 
 
-def test_a_full_server_throttles_and_tls_can_be_required(operator, shop, monkeypatch):
+def test_a_full_server_throttles(operator, shop):
     with closing(psycopg2.connect(shop.replace("postgres@", shop.rpartition("/")[2] + "@"))):
         assert operator.sweep("live")["stop_reason"] == "throttled"
-    configure(operator, "postgres", ", ssl_mode: require")
-    assert "SSL was required" in operator.sweep("live")["detail"]
 
 
 def test_a_fetch_is_tried_three_times_and_then_dropped(operator, shop, monkeypatch):
@@ -131,29 +137,23 @@ def test_a_fetch_is_tried_three_times_and_then_dropped(operator, shop, monkeypat
     assert ("big" in operator.targets(), operator.gaps()) == (True, {("worker_failed", "shop/views/big")})
 
 
-@pytest.mark.server
-def test_mariadb_and_what_it_hides(operator, tmp_path_factory, monkeypatch):
-    with running_mariadb(tmp_path_factory.mktemp("maria")) as port:
-        with pymysql.connect(host="127.0.0.1", port=port, user="root") as root:
-            for statement in MYSQL:
-                root.cursor().execute(statement)
-        monkeypatch.setenv("DB_URL", f"mysql://root@127.0.0.1:{port}/shop")
-        configure(operator, "mysql")
-        operator.sweep("live")
-        edges = {"orders.id -> big.id", "orders.total -> log.total", "orders.id -> log.id", "orders.id -> log.total"}
-        assert (short(operator.columns()), operator.gaps()) == (edges, set())
-        assert schemas(operator)["orders"] == [("id", "int(11)", "It's the key"), ("total", "int(11)", None)]
+def test_mysql_and_what_it_hides(operator, every_mysql, monkeypatch):
+    every_mysql.run(*MYSQL)
+    monkeypatch.setenv("DB_URL", every_mysql.url(database="shop"))
+    configure(operator, "mysql")
+    operator.sweep("live")
+    edges = {"orders.id -> big.id", "orders.total -> log.total", "orders.id -> log.id", "orders.id -> log.total"}
+    assert (short(operator.columns()), operator.gaps()) == (edges, set())
+    integer = "int(11)" if every_mysql.is_mariadb else "int"
+    assert schemas(operator)["orders"] == [("id", integer, "It's the key"), ("total", integer, None)]
 
-        monkeypatch.setenv("DB_URL", f"mysql://reader:Tr0ub4dor@127.0.0.1:{port}/shop")
-        operator.sweep("live")
-        hidden = {
-            ("definition_hidden", f"shop/{path}")
-            for path in ("views/big", "triggers/", "procedures/", "functions/", "events/")
-        }
-        assert (short(operator.columns()), operator.gaps()) == (edges, hidden)
-
-        configure(operator, "mysql", ", ssl_mode: require")
-        assert "SSL is required" in operator.sweep("live")["detail"]
+    monkeypatch.setenv("DB_URL", every_mysql.url("reader:Tr0ub4dor", "shop"))
+    operator.sweep("live")
+    hidden = {
+        ("definition_hidden", f"shop/{path}")
+        for path in ("views/big", "triggers/", "procedures/", "functions/", "events/")
+    }
+    assert (short(operator.columns()), operator.gaps()) == (edges, hidden)
 
 
 def test_code_without_a_connection_joins_the_one_database_that_fits(operator, shop):

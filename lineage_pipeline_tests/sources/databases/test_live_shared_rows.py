@@ -2,12 +2,11 @@
 
 import random
 
-import pymysql
 import pytest
 
 import lineage_pipeline
-from lineage_pipeline_tests.servers import run_sql, running_mariadb
-from lineage_pipeline_tests.sources.databases.test_engines import configure, short
+from lineage_pipeline_tests.servers import run_sql
+from lineage_pipeline_tests.sources.databases.test_engines import configure, live, short
 from lineage_pipeline_tests.trees import write_tree
 
 POSTGRES = """
@@ -74,8 +73,10 @@ def random_estate(dice):
     return ddl, len(loads), views
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_paths_are_those_that_rows_take_on_a_server(seed, operator, postgres, monkeypatch, tmp_path_factory):
+@pytest.mark.parametrize(("seed", "release"), [(0, "postgres"), (1, "postgres"), (2, "postgres_18")])
+@pytest.mark.server
+def test_paths_are_those_that_rows_take_on_a_server(seed, release, request, operator, monkeypatch, tmp_path_factory):
+    postgres = request.getfixturevalue(release)
     ddl, loads, views = random_estate(random.Random(seed))
     url = postgres.new_database()
     run_sql(url, ";".join([*ddl, *(f"CALL load{at}()" for at in range(loads))]))
@@ -95,8 +96,8 @@ def test_paths_are_those_that_rows_take_on_a_server(seed, operator, postgres, mo
         assert found == seen
 
 
-def test_postgres_generated_columns_and_foreign_tables(operator, postgres, monkeypatch):
-    url = postgres.new_database()
+def test_postgres_generated_columns_and_foreign_tables(operator, every_postgres, monkeypatch):
+    url = every_postgres.new_database()
     run_sql(url, POSTGRES)
     monkeypatch.setenv("DB_URL", url)
     configure(operator, "postgres")
@@ -112,9 +113,16 @@ def test_postgres_generated_columns_and_foreign_tables(operator, postgres, monke
     assert operator.files_holding("Tr0ub4dor") + operator.files_holding("Sw0rdfish99") == []
 
 
-@pytest.mark.server
-def test_mariadb_generated_columns_and_merged_tables(operator, tmp_path_factory, monkeypatch):
-    statements = (
+def test_a_virtual_column_of_postgres_18(estate, postgres_18, monkeypatch):
+    url = postgres_18.new_database()
+    run_sql(url, "CREATE TABLE people (email text, k text GENERATED ALWAYS AS (lower(email)) VIRTUAL)")
+    monkeypatch.setenv("DB_URL", url)
+    estate.sweep(live("postgres"))
+    assert (short(fact for fact in estate.facts if "->" in fact), estate.gaps) == ({"people.email -> people.k"}, set())
+
+
+def test_mysql_generated_columns_and_merged_tables(operator, every_mysql, monkeypatch):
+    every_mysql.run(
         "CREATE DATABASE shop",
         "USE shop",
         "CREATE TABLE signups (mail varchar(99)) ENGINE = MyISAM",
@@ -122,13 +130,9 @@ def test_mariadb_generated_columns_and_merged_tables(operator, tmp_path_factory,
         "CREATE TABLE people (email varchar(99), k text AS (concat(email, 'it''s')) STORED, v int AS (length(k)))",
         "CREATE PROCEDURE keep() INSERT INTO people (email) SELECT mail FROM signups",
     )
-    with running_mariadb(tmp_path_factory.mktemp("maria")) as port:
-        with pymysql.connect(host="127.0.0.1", port=port, user="root") as root:
-            for statement in statements:
-                root.cursor().execute(statement)
-        monkeypatch.setenv("DB_URL", f"mysql://root@127.0.0.1:{port}/shop")
-        configure(operator, "mysql")
-        operator.run("sweep")
+    monkeypatch.setenv("DB_URL", every_mysql.url(database="shop"))
+    configure(operator, "mysql")
+    operator.run("sweep")
     assert short(operator.columns()) == {
         "signups.mail -> people.email",
         "signups.mail -> people.k",

@@ -30,8 +30,9 @@ SQL_SERVER = Catalog(
 ATTACH ':memory:' AS sys;
 CREATE TABLE sys.schemas (schema_id, name);
 INSERT INTO schemas VALUES (1, 'dbo'), (2, 'guest'), (4, 'sys'), (5, 'büro'), (16384, 'db_owner');
-CREATE TABLE sys.stored (object_id, schema_id, name, type COLLATE RTRIM, is_ms_shipped);
-INSERT INTO stored VALUES (1, 1, 'Orders', 'U ', 0), (2, 1, 'big', 'V ', 0), (3, 1, 'locked', 'P ', 0),
+CREATE TABLE sys.stored (object_id, schema_id, name, type COLLATE RTRIM, is_ms_shipped, parent_object_id DEFAULT 0);
+INSERT INTO stored (object_id, schema_id, name, type, is_ms_shipped) VALUES
+  (1, 1, 'Orders', 'U ', 0), (2, 1, 'big', 'V ', 0), (3, 1, 'locked', 'P ', 0),
   (4, 1, 'ms', 'P ', 1), (5, 5, '注文', 'V ', 0), (6, 1, 'dotnet', 'PC', 0), (7, 1, 'lake', 'ET', 0),
   (8, 1, 'o', 'SN', 0), (9, 5, 'o', 'SN', 0);
 CREATE VIEW sys.objects AS SELECT o.* FROM stored o JOIN schemas s USING (schema_id)
@@ -77,8 +78,8 @@ _THROUGH_A_PUBLIC_SYNONYM = {
 }
 ORACLE = Catalog(
     f"""
-CREATE TABLE all_users (username, oracle_maintained);
-INSERT INTO all_users VALUES ('HR', 'N'), ('BÜRO', 'N'), ('SYS', 'Y');
+CREATE TABLE all_users (user_id, username, oracle_maintained);
+INSERT INTO all_users VALUES (101, 'HR', 'N'), (102, 'BÜRO', 'N'), (0, 'SYS', 'Y');
 CREATE TABLE user_users AS SELECT 'SCAN' username;
 CREATE TABLE session_privs (privilege);
 INSERT INTO session_privs VALUES ('CREATE SESSION'), ('SELECT ANY TABLE'), ('DEBUG ANY PROCEDURE');

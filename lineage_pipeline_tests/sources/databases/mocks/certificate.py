@@ -1,28 +1,28 @@
-"""A self-signed certificate for 127.0.0.1."""
+"""A private authority, and the certificates that it has signed."""
 
 import ssl
-from datetime import UTC, datetime, timedelta
-from ipaddress import ip_address
 
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import rsa
+import trustme
+
+# Beside 127.0.0.1. Nothing connects to it: SQL Server's driver matches only names, and can be told which to expect.
+SERVER_NAME = "db.test"
 
 
-def server_context(certificate_file):
-    """Writes the certificate, for clients to trust."""
-    key, now = rsa.generate_private_key(65537, 2048), datetime.now(UTC)
-    name = x509.Name.from_rfc4514_string("CN=127.0.0.1")
-    certificate = (
-        x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
-        .add_extension(x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))]), critical=False)
-        .sign(key, hashes.SHA256())
-    )
-    pem, key_file = serialization.Encoding.PEM, certificate_file.with_suffix(".key")
-    certificate_file.write_bytes(certificate.public_bytes(pem))
-    key_file.write_bytes(key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()))
+def write_certificates(ca_file):
+    """Writes the authority's certificate. Gives the files of a server's and a client's, each of which has its key."""
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(ca_file)
+    server, client = ca_file.with_suffix(".server"), ca_file.with_suffix(".client")
+    for file, names in (server, ("127.0.0.1", SERVER_NAME)), (client, ("client.test",)):
+        authority.issue_cert(*names, common_name=names[0]).private_key_and_cert_chain_pem.write_to_path(file)
+        file.chmod(0o600)
+    return server, client
+
+
+def server_context(ca_file):
+    """Writes the authority's certificate, for clients to trust."""
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     # TDS 7.4 has no way to carry what TLS 1.3 sends after its handshake.
     context.maximum_version = ssl.TLSVersion.TLSv1_2
-    context.load_cert_chain(certificate_file, key_file)
+    context.load_cert_chain(write_certificates(ca_file)[0])
     return context

@@ -20,11 +20,15 @@ class Answer(NamedTuple):
 
 
 class Database:
-    """The account's `state` is `open`, `expired` or `barred`. `faults` map a view to `cut`, `error` or `stall`."""
+    """The account's `state` is `open`, `expired` or `barred`. `faults` map a view to `cut`, `error` or `stall`.
+
+    An answer that names the `locked` object has the fault `lock`.
+    """
 
     def __init__(self, catalog):
         self.password, self.state, self.faults, self.tls = PASSWORD, "open", {}, None
         self.denied, self.sessions, self.fetches = set(), [], 0
+        self.locked, self.needs_native_encryption = None, False
         self.catalog, self._lock = sqlite3.connect(":memory:", check_same_thread=False), threading.Lock()
         self.catalog.executescript(catalog)
 
@@ -36,6 +40,8 @@ class Database:
             self.catalog.executescript(f"DROP VIEW IF EXISTS temp.answer; CREATE TEMP VIEW answer AS {query}")
             columns = self.catalog.execute("SELECT name, type FROM pragma_table_info('answer')").fetchall()
         fault = next((fault for view, fault in self.faults.items() if view in query), None)
+        if self.locked and any(self.locked in row for row in rows):
+            fault = "lock"
         return Answer(columns, rows[: len(rows) // 2] if fault else rows, fault)
 
     def is_left(self):

@@ -8,7 +8,7 @@ from lineage_pipeline_tests.sources.databases.mocks.oracle_net.queries import an
 def converse(peer, database):
     with database.tls.wrap_socket(peer, server_side=True) if database.tls else peer as stream:
         channel = Channel(stream)
-        if accept(channel):
+        if accept(channel, database):
             negotiate(channel)
             if log_in(channel, database):
                 answer_calls(channel, database)

@@ -13,6 +13,7 @@ from lineage_pipeline_tests.sources.databases.mocks.server import DATABASE, USER
 _PROTOCOL, _DATA_TYPES, _PARAMETERS = b"\x01", b"\x02", b"\x08"
 _ASK_FOR_CHALLENGE, _AUTHENTICATE = 118, 115
 _NET_VERSION, _FIELD_VERSION, _VERIFIER = 318, 12, 0x4815
+_NATIVE_ENCRYPTION_REQUIRED = 0x10
 _UTF_8, _UTF_16 = 873, 2000
 _VERIFIER_ROUNDS, _KEY_ROUNDS = 4096, 3
 _WRONG = (1017, "invalid username/password; logon denied")
@@ -22,7 +23,7 @@ _REFUSALS = {
 }
 
 
-def accept(channel):
+def accept(channel, database):
     kind, body = channel.receive()
     assert kind == packets.CONNECT
     # A long descriptor follows in a packet of its own.
@@ -31,9 +32,10 @@ def accept(channel):
         cause = b"(DESCRIPTION=(ERR=12514))"
         channel.send(packets.REFUSE, pack(">2xH", len(cause)) + cause)
         return False
-    channel.send(packets.ACCEPT, pack(">H22xI9x", _NET_VERSION, packets.PACKET_SIZE))
+    flags = _NATIVE_ENCRYPTION_REQUIRED if database.needs_native_encryption else 0
+    channel.send(packets.ACCEPT, pack(">H12xB9xI9x", _NET_VERSION, flags, packets.PACKET_SIZE))
     channel.length_width = 4
-    return True
+    return not flags
 
 
 def negotiate(channel):

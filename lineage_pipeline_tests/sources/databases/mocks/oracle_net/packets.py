@@ -84,7 +84,7 @@ def numbers(*values):
 
 
 def string(value):
-    data = (value or "").encode()
+    data = str(value or "").encode()
     if len(data) <= 252:
         return bytes([len(data)]) + data
     return bytes([_CHUNKED]) + b"".join(numbers(len(chunk)) + chunk for chunk in [*pieces(data, 4000), b""])

@@ -9,6 +9,11 @@ _ROW_HEADER, _ROW, _STATUS, _DESCRIPTION, _SENT_COLUMNS = b"\x06", b"\x07", b"\x
 _VARCHAR, _LONG = 1, 8
 # The arguments of a first execution, in two parts: up to the count of rows to send at once, and up to the SQL.
 _UP_TO_ROWS, _UP_TO_SQL = "nnbnbnbbnn", "nbnbbbbbbnnbbbnbnnbnbbnbnbbns"
+_ENDINGS = {
+    None: (1403, "no data found"),
+    "error": (1555, "snapshot too old"),
+    "lock": (4021, "timeout occurred while waiting to lock object"),
+}
 
 
 def answer_calls(channel, database):
@@ -54,8 +59,7 @@ def _send_rows(channel, cursor, answer, count, description=b""):
         channel.reply(data)
         raise EOFError
     else:
-        ending = (1555, "snapshot too old") if answer.fault else (1403, "no data found")
-        channel.reply(data + end_of_call(*ending, cursor))
+        channel.reply(data + end_of_call(*_ENDINGS[answer.fault], cursor))
 
 
 def _row(columns, row, last):

@@ -7,6 +7,7 @@ from lineage_pipeline_tests.sources.databases.mocks.tds.packets import ATTENTION
 
 
 def answer_requests(channel, database):
+    waits_for_locks = True
     while True:
         kind, body = channel.receive()
         if kind == ATTENTION:
@@ -14,10 +15,15 @@ def answer_requests(channel, database):
             continue
         assert kind == BATCH
         headers_length = int.from_bytes(body[:4], "little")
-        _run(body[headers_length:].decode("utf-16-le"), channel, database)
+        query = body[headers_length:].decode("utf-16-le")
+        if query.startswith("SET LOCK_TIMEOUT "):
+            waits_for_locks = False
+            channel.send(tokens.done())
+        else:
+            _run(query, channel, database, waits_for_locks)
 
 
-def _run(query, channel, database):
+def _run(query, channel, database, waits_for_locks):
     try:
         columns, rows, fault = database.answer(query)
     except sqlite3.Error as error:
@@ -29,5 +35,9 @@ def _run(query, channel, database):
         raise EOFError
     if fault == "error":
         channel.send(result + tokens.error(1205, 13, "Chosen as the deadlock victim.") + tokens.done(tokens.FAILED))
-    elif fault != "stall":
+    elif fault == "lock" and not waits_for_locks:
+        channel.send(
+            result + tokens.error(1222, 16, "Lock request time out period exceeded.") + tokens.done(tokens.FAILED)
+        )
+    elif not fault:
         channel.send(result + tokens.done(tokens.COUNTED, len(rows)))

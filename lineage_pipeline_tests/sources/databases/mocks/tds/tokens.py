@@ -42,7 +42,7 @@ def result(columns, rows):
 
 def _type_of(name, declared):
     """Its description, and what writes a value. SQLite names a column that it computes by its expression."""
-    if name.startswith("COUNT("):
+    if name.startswith("COUNT(") or name == "schema_id":
         return b"\x26\x04", lambda number: pack("<Bi", 4, number)
     length, write = (0xFFFF, _in_chunks) if declared == "nvarchar(max)" else (8000, _bounded)
     return pack("<BH", 0xE7, length) + COLLATION, write
