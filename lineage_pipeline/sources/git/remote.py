@@ -2,6 +2,7 @@
 
 import base64
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -9,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from lineage_pipeline.core.config.sources import GitRemote
+from lineage_pipeline.core.config.sources import GitLogin, GitRemote
 from lineage_pipeline.core.model.errors import SettingsError, SourceError, Throttled
 from lineage_pipeline.core.redaction import mask
 
@@ -21,6 +22,15 @@ _UNATTENDED = {
     "GIT_HTTP_LOW_SPEED_TIME": "60",
     "LANGUAGE": "C",
     "LC_ALL": "C",
+}
+# What SSH or the host says comes first, and Git then adds only that it could not read from the remote.
+_SAYS_WHY = re.compile(r"(?:fatal|ssh|ERROR):|.*(?:Host key verification failed|Permission denied \()")
+_ADVICE = {
+    "Host key verification failed": "Name a file that has the host's key in a connection's `ssh_known_hosts_file`",
+    "Permission denied (": "Name a key that the host accepts, with no passphrase, in a connection's `ssh_key_file`",
+    "could not read Username": "The host wants a login: give a token that it accepts in a connection's `token_env`",
+    "certificate verif": "Name a private authority's certificate in a connection's `ssl_ca_file`",
+    "SSL certificate problem": "Name a private authority's certificate in a connection's `ssl_ca_file`",
 }
 
 
@@ -45,7 +55,9 @@ def list_branches(remote: GitRemote, seconds: float = _LISTING_TIMEOUT_S) -> Bra
 
 def run_git(remote: GitRemote, mirror: Path | None, *arguments: str, seconds: float = _TIMEOUT_S) -> bytes:
     # With no mirror, no repository around the working folder may lend its settings.
-    environment = os.environ | _UNATTENDED | _login(remote) | {"GIT_DIR": str(mirror or os.devnull)}
+    environment = (
+        os.environ | _UNATTENDED | _ssh(remote.login) | _https(remote.login) | {"GIT_DIR": str(mirror or os.devnull)}
+    )
     try:
         status, output, complaint = _run(["git", *arguments], environment, seconds)
     except FileNotFoundError:
@@ -53,11 +65,17 @@ def run_git(remote: GitRemote, mirror: Path | None, *arguments: str, seconds: fl
     except subprocess.TimeoutExpired:
         raise SourceError(f"git {arguments[0]}: no answer within {seconds:g} seconds") from None
     if status:
-        lines = [line for line in complaint.decode(errors="replace").splitlines() if line.strip()] or ["it failed"]
-        cause = mask(next((line for line in lines if line.startswith(("fatal:", "ssh:"))), lines[0]))
+        cause = _cause(complaint.decode(errors="replace"))
         kind = Throttled if "error: 429" in cause else SourceError
-        raise kind(f"git {arguments[0]}: {cause.removeprefix('fatal: ')}")
+        raise kind(f"git {arguments[0]}: {cause}")
     return output.removesuffix(b"\n")
+
+
+def _cause(complaint: str) -> str:
+    lines = [line for line in complaint.splitlines() if line.strip()] or ["it failed"]
+    cause = mask(next(filter(_SAYS_WHY.match, lines), lines[0])).removeprefix("fatal: ")
+    advice = next((advice for words, advice in _ADVICE.items() if words in cause), None)
+    return f"{cause.removesuffix('.')}. {advice}" if advice else cause
 
 
 def _run(command: list[str], environment: dict[str, str], seconds: float) -> tuple[int, bytes, bytes]:
@@ -77,10 +95,18 @@ def _run(command: list[str], environment: dict[str, str], seconds: float) -> tup
     return git.returncode, output, complaint
 
 
-def _login(remote: GitRemote) -> dict[str, str]:
-    login = remote.login
-    key = f" -o IdentitiesOnly=yes -i {shlex.quote(str(login.ssh_key_file))}" if login.ssh_key_file else ""
-    environment = {"GIT_SSH_COMMAND": f"{os.environ.get('GIT_SSH_COMMAND', 'ssh')} -o BatchMode=yes{key}"}
+def _ssh(login: GitLogin) -> dict[str, str]:
+    options = ["-o", "BatchMode=yes"]
+    if login.ssh_key_file:
+        options += "-o", "IdentitiesOnly=yes", "-i", _existing(login.ssh_key_file)
+    if login.ssh_known_hosts_file:
+        known_hosts = f'UserKnownHostsFile="{_existing(login.ssh_known_hosts_file)}"'
+        options += "-o", "StrictHostKeyChecking=yes", "-o", known_hosts
+    return {"GIT_SSH_COMMAND": f"{os.environ.get('GIT_SSH_COMMAND', 'ssh')} {shlex.join(options)}"}
+
+
+def _https(login: GitLogin) -> dict[str, str]:
+    environment = {"GIT_SSL_CAINFO": _existing(login.ssl_ca_file)} if login.ssl_ca_file else {}
     if not login.token_env:
         return environment
     if not (token := os.environ.get(login.token_env, "").strip()):
@@ -92,3 +118,10 @@ def _login(remote: GitRemote) -> dict[str, str]:
     for at, (name, value) in enumerate(settings.items(), given):
         environment |= {f"GIT_CONFIG_KEY_{at}": name, f"GIT_CONFIG_VALUE_{at}": value}
     return environment | {"GIT_CONFIG_COUNT": str(given + len(settings))}
+
+
+def _existing(file: Path) -> str:
+    """SSH would go on without it, and blame the host."""
+    if not file.is_file():
+        raise SourceError(f"{file}: No such file")
+    return str(file)
