@@ -88,7 +88,7 @@ _MARKS = (
     (r"lateral view|stored as |row format|tblproperties|insert overwrite|partitioned by", _SPARKS, _STRONG),
     (r"collect_(?:set|list)\(|explode\(|array_intersect\(|unix_timestamp\(|size\(|`/\w+", _SPARKS, _WEAK),
     (r"using (?:parquet|csv|orc|json)|cache table|spark\.sql", "spark databricks", _STRONG),
-    (r"using delta|zorder|streaming table|live table|use catalog|read_files\(", "databricks", _STRONG),
+    (r"using delta|zorder|streaming table|live table|live view|use catalog|read_files\(", "databricks", _STRONG),
     (r"hive\.exec\w*|hivevar|hiveconf|msck repair", "hive", _STRONG),
     (r"with \( ?format ?=|approx_distinct|date_parse\(|external_location|partitioned_by", "trino", _STRONG),
     (r"read_(?:csv|parquet|json)(?:_auto)?\(|create (?:or replace )?macro \w+\([^)]*\) as table", "duckdb", _STRONG),

@@ -2,7 +2,7 @@
 
 import re
 from collections import ChainMap
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from msgspec import Raw, json
 
@@ -50,6 +50,7 @@ def read_sql(
     load: Load = load_nothing,
     defaults: Mapping[str, str] | None = None,
     likely: Mapping[str, str] | None = None,
+    stays_in_file: Callable[[str], bool] | None = None,
 ) -> tuple[FileFacts, list[SeenStatement]]:
     """Also gives the statements that were met: those of a template, once for each way to render it.
 
@@ -67,7 +68,7 @@ def read_sql(
     values = sorted({text[secret.start : secret.end] for secret in secrets})
     file, script = FileState(dialect, holes, values, set(expansion.notes)), Draft()
     file.other_parsers = dialect_named(GENERIC).parsers if options.dialect_detected else ()
-    file.tables_only = options.outline
+    file.tables_only, file.stays_in_file = options.outline, stays_in_file
     guesses = [Fill(1, name, str(value), last_part_of(value), True) for name, value in (likely or {}).items()]
     file.context += guesses
     arms = []

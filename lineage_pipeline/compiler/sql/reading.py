@@ -48,6 +48,7 @@ class FileState:
 
     Where the dialect was only worked out, a statement that it cannot parse is tried with `other_parsers`.
     In a file that `is_pipeline`, Databricks' `LIVE.t` is the pipeline's own table `t`.
+    A pipeline's view is looked through if it `stays_in_file`. Without that test, only a temporary one is.
     With `tables_only`, a statement whose tokens plainly show its tables is not parsed.
     `data` gathers the literals that are withheld. For SQL inside other code, `words` gathers the words that are not.
     `query_variables` are those of psql that a query has filled.
@@ -75,6 +76,7 @@ class FileState:
     open_branches: int = 0
     failures: int = 0
     is_pipeline: bool = False
+    stays_in_file: Callable[[str], bool] | None = None
     holes_are_lists: bool = False
     tables_only: bool = False
     path: str = ""

@@ -16,12 +16,13 @@ _NEEDS_OTHER_FILES = re.compile(r"""\{%[-+]?\s*(?:include|import|from)\s+['"]|\$
 _PLACE_TO_FILL = re.compile(
     r"""[{@&:][\s."]*+\w*?(?i:schema|database|dataset|catalog|project|owner|db)\w*+[\s}"]*+\."""
 )
+_PIPELINE_VIEW = re.compile(r"(?i:live\s+view|(?:temporary|private)\s+(?:live|streaming|materialized))\s")
 _NOTEBOOK = re.compile(r"-- [\w ]+ notebook source")
 
 
 def _is_composed(head: str) -> bool:
     """In a notebook, `${name}` is a widget, and in an export of APEX it is JavaScript."""
-    needs_others = _NEEDS_OTHER_FILES.search(head) is not None or _PLACE_TO_FILL.search(head) is not None
+    needs_others = any(pattern.search(head) for pattern in (_NEEDS_OTHER_FILES, _PLACE_TO_FILL, _PIPELINE_VIEW))
     return needs_others and not _NOTEBOOK.match(head) and "\nwwv_flow_" not in head
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import msgspec
@@ -29,6 +30,7 @@ from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.redaction.excerpts import masked_line, shortened
 from lineage_pipeline.core.redaction.languages import Outline, outline_for, plain
 from lineage_pipeline.core.redaction.vocabulary import word_parts
+from lineage_pipeline.sdk.files.pipeline_views import is_read_only_below
 from lineage_pipeline.sdk.recording.quoted import Quoted
 from lineage_pipeline.sdk.tree import Tree
 
@@ -87,6 +89,9 @@ class FactsBuilder:
                 dialect or self._options.dialect, detected, self.holes, secrets, filled=filled, path=file or self._path
             )
             self._sql[dialect, file].state.words = self._vocabulary
+            if self._tree and not file:
+                stays_in_file = partial(is_read_only_below, text=self._text, tree=self._tree)
+                self._sql[dialect, file].state.stays_in_file = stays_in_file
         return self._sql[dialect, file]
 
     def on(

@@ -280,3 +280,31 @@
   reads: [lib.loans]
   writes: [lib.bills]
   columns: [lib.loans.fine -> lib.bills.owed]
+
+- id: pipeline-views-in-sql
+  kind: sql
+  why: A pipeline's view is looked through, unless another file or an earlier statement reads it, or nothing does.
+  files:
+    farm/a.sql: |
+      CREATE OR REFRESH LIVE TABLE early AS SELECT pen FROM LIVE.late;
+      CREATE LIVE VIEW fed AS SELECT pen, kilos FROM raw.feeds;
+      CREATE OR REFRESH PRIVATE STREAMING TABLE weighed AS SELECT kilos FROM STREAM(LIVE.fed);
+      CREATE OR REFRESH LIVE TABLE totals AS SELECT SUM(kilos) AS kilos FROM LIVE.weighed;
+      CREATE TEMPORARY LIVE VIEW late AS SELECT pen FROM LIVE.fed;
+    farm/b.sql: |
+      CREATE TEMPORARY STREAMING LIVE VIEW born AS SELECT tag FROM STREAM(raw.births);
+    farm/c.sql: |
+      -- Databricks notebook source
+      CREATE STREAMING LIVE VIEW tagged AS SELECT tag FROM STREAM(LIVE.born)
+
+      -- COMMAND ----------
+
+      CREATE OR REFRESH STREAMING TABLE herd AS SELECT tag FROM STREAM(LIVE.tagged)
+  reads: [raw.feeds, raw.births, late, born]
+  writes: [early, totals, late, born, herd]
+  columns:
+    - raw.feeds.pen -> late.pen
+    - late.pen -> early.pen
+    - raw.feeds.kilos -> totals.kilos
+    - raw.births.tag -> born.tag
+    - born.tag -> herd.tag

@@ -51,6 +51,7 @@ _TAILS = (
 
 def create_table(cursor: Cursor, reading: Reading, kind: DatasetKind, modifiers: frozenset[str]) -> list[Step]:
     line, if_missing = reading.line(cursor.tokens[0].line), pass_existence(cursor)
+    reading.file.is_pipeline |= bool(modifiers & {"LIVE", "STREAMING"})
     before_name, name = cursor.at, reading.new_name(cursor)
     written = cursor.tokens[before_name : cursor.at]
     rest = _with_unknown_query(cursor.rest(), reading)
@@ -74,7 +75,8 @@ def create_table(cursor: Cursor, reading: Reading, kind: DatasetKind, modifiers:
     # Of Flink's table with a connector, only the name is temporary.
     is_temporary = modifiers & _TEMPORARY and not lasts and not option(after_columns, reading, "CONNECTOR")
     step = replace(step, temporary=is_named_so or bool(is_temporary), session_rows=lasts)
-    reading.file.is_pipeline |= bool(modifiers & {"LIVE", "STREAMING"})
+    if reading.family == "spark" and reading.file.stays_in_file and _is_private_to_pipeline(kind, modifiers):
+        step = replace(step, temporary=reading.file.stays_in_file(name.parts[-1]))
     if step.temporary and start == len(rest) and (remote := jdbc_table(after_columns, reading)):
         return [remote.read_by(step)]
     if start == len(rest) and (topic := kafka_topic(after_columns, reading, line)):
@@ -110,6 +112,13 @@ def create_table(cursor: Cursor, reading: Reading, kind: DatasetKind, modifiers:
     listed, spans = tuple(compress(step.columns, is_listed)), tuple(compress(step.column_spans, is_listed))
     without_data = without_data and "MATERIALIZED" not in modifiers
     return [replace(step, rows=rows, columns=listed, column_spans=spans, without_data=without_data), *ties]
+
+
+def _is_private_to_pipeline(kind: DatasetKind, modifiers: frozenset[str]) -> bool:
+    """Databricks publishes neither a `LIVE VIEW` nor a pipeline's temporary or private table."""
+    if kind is DatasetKind.VIEW and "LIVE" in modifiers:
+        return True
+    return bool(modifiers & {"TEMPORARY", "PRIVATE"} and modifiers & {"LIVE", "STREAMING", "MATERIALIZED"})
 
 
 def _refresh(statement: Tokens, table: Tokens, reading: Reading) -> list[Step]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 from lineage_pipeline.formats.sql.nearby_settings import nearby_values
 from lineage_pipeline.formats.sql.placeholders import project_placeholders
 from lineage_pipeline.sdk.context import Context
+from lineage_pipeline.sdk.files.pipeline_views import is_read_only_below
 from lineage_pipeline.sdk.files.templates import Templates
 from lineage_pipeline.sdk.model import A_TEST
 from lineage_pipeline.sdk.plans import FileFacts
@@ -26,14 +28,15 @@ def read(text: str, context: Context) -> FileFacts:
 
 
 def read_composed(text: str, context: Context) -> FileFacts:
-    """A template that names others, or whose project may fill its placeholders.
+    """A template that names others or whose project may fill its placeholders, or a pipeline's views.
 
     It is a format apart, since other SQL can be read without its neighbours.
     """
     if _is_pgtap(text):
         return FileFacts(unread=A_TEST)
     load, defaults = Templates(context.path, context.tree).load, project_placeholders(text, context.tree)
-    facts, _ = read_sql(text, context.options, load, defaults, nearby_values(text, context.tree))
+    stays_in_file = partial(is_read_only_below, text=text, tree=context.tree)
+    facts, _ = read_sql(text, context.options, load, defaults, nearby_values(text, context.tree), stays_in_file)
     return replace(facts, read_as="sql")
 
 

@@ -1,6 +1,5 @@
 """The tables and views that a declarative pipeline defines with decorators such as `@dlt.table`."""
 
-import posixpath
 import re
 from collections.abc import Callable
 from functools import partial
@@ -10,6 +9,7 @@ from lineage_pipeline.formats.code.python.frames.expression_frame import as_rows
 from lineage_pipeline.formats.code.python.functions import Function
 from lineage_pipeline.formats.code.python.libraries.endpoints import on_dbfs
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value
+from lineage_pipeline.sdk.files.pipeline_views import is_read_nearby
 from lineage_pipeline.sdk.model import Connection
 from lineage_pipeline.sdk.plans import WriteMode
 from lineage_pipeline.sdk.recording.recorder import Frame, Recorder
@@ -20,8 +20,6 @@ _DECLARES = re.compile(
 )
 _LIVE = re.compile(r"(?<![\w.])live\.(?=\w+(?![\w.]))", re.IGNORECASE)
 _VIEWS = ("view", "create_view", "temporary_view")
-_CODE = (".py", ".sql", ".ipynb")
-_MOST_NEIGHBOURS = 300
 
 
 def decorate(decorator: Unknown, function: Function, at: Call) -> Value:
@@ -32,7 +30,7 @@ def decorate(decorator: Unknown, function: Function, at: Call) -> Value:
     name = (decorator.called and decorator.called.text(0, key)) or Text(function.name, at.place)
     store = partial(_store, function, name, decorator, at)
     is_private = decorator.called is not None and decorator.called.get(None, "temporary", "private") is True
-    if (decorator.name in _VIEWS or is_private) and not _is_named_nearby(name, at.recorder):
+    if (decorator.name in _VIEWS or is_private) and not is_read_nearby(name, at.recorder.tree):
         at.recorder.views.offer(name, lambda: at.transfers.define_temporary(name, _rows(function, at)))
         # Whether anything reads it is known once the pipeline's tables have had their turn.
         last = partial(_store_unless_read, store, name, at.recorder)
@@ -67,17 +65,3 @@ def _store(function: Function, name: Text, decorator: Unknown, at: Call) -> None
 def _store_unless_read(store: Callable[[], None], name: Text, recorder: Recorder) -> None:
     if name.lower() not in recorder.views.used:
         store()
-
-
-def _is_named_nearby(name: Text, recorder: Recorder) -> bool:
-    """Whether another file of the pipeline may read the view, which then has to be a node for the path to hold."""
-    tree = recorder.tree
-    folder = posixpath.dirname(posixpath.dirname(tree.path))
-    paths = [path for suffix in _CODE for path in tree.below(folder, suffix) if path != tree.path]
-    if len(paths) > _MOST_NEIGHBOURS:
-        return True
-    word = re.escape(name)
-    read = re.compile(rf"""(?:\b(?:from|join|stream)\s+|\blive\.|[(=]\s*\\?["']?){word}\b""", re.IGNORECASE)
-    own = re.compile(rf"""def {word}\(|\bname\s*=\s*\\?["']{word}\\?["']""", re.IGNORECASE)
-    texts = (tree.text(path) or "" for path in paths)
-    return any(read.search(text) and not own.search(text) for text in texts)

@@ -80,6 +80,8 @@ def _function(name: str, call: Call) -> Value:
         return Column(computed(""), Flavour.IBIS).method(name, call)
     if name in _OF_TABLES and call.args:
         return as_table(call.args[0], call).method(name, call.given(*call.args[1:], **call.kwargs))
+    if name == "to_sql":  # Unlike that of pandas, it only shows the query.
+        return Unknown(name)
     if name == "memtable":
         return as_table(call.get(0, "data"), call)
     if name == "table":  # One that is not bound to a backend has its schema first.
