@@ -30,7 +30,7 @@ from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.redaction.excerpts import masked_line, shortened
 from lineage_pipeline.core.redaction.languages import Outline, outline_for, plain
 from lineage_pipeline.core.redaction.vocabulary import word_parts
-from lineage_pipeline.sdk.files.pipeline_views import is_read_only_below
+from lineage_pipeline.sdk.pipeline_views import is_read_only_below
 from lineage_pipeline.sdk.recording.quoted import Quoted
 from lineage_pipeline.sdk.tree import Tree
 

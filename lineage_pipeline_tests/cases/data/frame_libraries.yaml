@@ -177,6 +177,30 @@
     - raw.wheels.name -> mart.wheels.wheel
     - mart.stock.held -> mart.stock.left
 
+- id: sqlframe-changes-a-table-that-it-has-read
+  kind: python
+  why: Its reader gives the same table as its session does.
+  files:
+    a.py: |
+      from sqlframe.duckdb import DuckDBSession
+      stock = DuckDBSession().read.table("mart.stock")
+      stock.delete(where=stock["held"] == 0).execute()
+  reads: [mart.stock]
+  writes: [mart.stock]
+  columns: []
+
+- id: ibis-shows-its-sql
+  kind: python
+  why: Unlike that of pandas, this `to_sql` stores nothing.
+  files:
+    a.py: |
+      import ibis
+      sacks = ibis.duckdb.connect().table("sacks").select("kilos")
+      print(ibis.to_sql(sacks))
+  reads: [sacks]
+  writes: []
+  columns: []
+
 - id: sqlframe-in-place-of-pyspark
   kind: python
   why: The table is the one that BigQuery's SQL reads.

@@ -308,3 +308,28 @@
     - raw.feeds.kilos -> totals.kilos
     - raw.births.tag -> born.tag
     - born.tag -> herd.tag
+
+- id: informix-row-limits-in-variables
+  kind: procedure
+  dialect: informix
+  why: SKIP and FIRST take variables, and `first` may also be a column.
+  files:
+    a.sql: |
+      CREATE PROCEDURE page (p_from INT, p_size INT)
+        INSERT INTO shown (nick) SELECT SKIP p_from FIRST p_size s.nick FROM staff s;
+        INSERT INTO greeted (name) SELECT first name FROM staff;
+      END PROCEDURE;
+  reads: [staff]
+  writes: [shown, greeted]
+  columns: [staff.nick -> shown.nick, staff.first -> greeted.name]
+
+- id: read-files-with-a-named-path
+  kind: sql
+  dialect: databricks
+  files:
+    a.sql: |
+      CREATE OR REFRESH STREAMING TABLE births AS
+      SELECT tag FROM STREAM read_files(format => 'json', path => 's3://farm/births');
+  reads: [farm/births]
+  writes: [births]
+  columns: [farm/births.tag -> births.tag]

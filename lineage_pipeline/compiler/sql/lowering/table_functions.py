@@ -52,6 +52,8 @@ def files_read(node: exp.Expr) -> list[exp.Expr]:
     if not FILE_READER.fullmatch(function_name(node)):
         return []
     first = next(iter(node.expressions), None) if isinstance(node, exp.Anonymous | exp.ReadParquet) else node.this
+    by_name = {given.name.lower(): given.expression for given in node.expressions if isinstance(given, exp.Kwarg)}
+    first = by_name.get("path", first)
     paths = first.expressions if isinstance(first, exp.Array) else [first]
     return [path for path in paths if isinstance(path, exp.Literal) and path.is_string]
 

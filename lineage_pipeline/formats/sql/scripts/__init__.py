@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from lineage_pipeline.formats.sql.nearby_settings import nearby_values
 from lineage_pipeline.formats.sql.placeholders import project_placeholders
 from lineage_pipeline.sdk.context import Context
-from lineage_pipeline.sdk.files.pipeline_views import is_read_only_below
 from lineage_pipeline.sdk.files.templates import Templates
 from lineage_pipeline.sdk.model import A_TEST
+from lineage_pipeline.sdk.pipeline_views import is_read_only_below
 from lineage_pipeline.sdk.plans import FileFacts
 from lineage_pipeline.sdk.sql.scripts import extract_sql, read_sql
 

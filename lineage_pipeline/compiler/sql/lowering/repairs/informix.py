@@ -23,11 +23,16 @@ def outer_tables(cursor: Cursor) -> Tokens | None:
 def first_rows(cursor: Cursor) -> Tokens | None:
     """`SELECT SKIP 5 FIRST 10 UNIQUE a`."""
     kept = [cursor.take()]
-    while cursor.key in ("SKIP", "FIRST", "LIMIT", "MIDDLE") and (
-        cursor.peek().kind is Kind.NUMBER or cursor.peek().key == "?"
-    ):
+    while cursor.key in ("SKIP", "FIRST", "LIMIT", "MIDDLE") and _is_count(cursor.peek(), cursor.peek(2)):
         cursor.at += 2
     return [*kept, *words("DISTINCT", cursor.take().line)] if cursor.key == "UNIQUE" else kept
+
+
+def _is_count(token: Token, after: Token) -> bool:
+    """A variable is one only if an item follows it: `SELECT first name FROM t` has a column `first`."""
+    starts_item = after.key == "*" or (after.is_name and after.key != "FROM")
+    is_variable = token.is_name and token.key not in ("AS", "FROM") and starts_item
+    return is_variable or token.kind is Kind.NUMBER or token.key == "?"
 
 
 def time_fields(cursor: Cursor) -> Tokens | None:

@@ -9,8 +9,8 @@ from lineage_pipeline.formats.code.python.frames.expression_frame import as_rows
 from lineage_pipeline.formats.code.python.functions import Function
 from lineage_pipeline.formats.code.python.libraries.endpoints import on_dbfs
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value
-from lineage_pipeline.sdk.files.pipeline_views import is_read_nearby
 from lineage_pipeline.sdk.model import Connection
+from lineage_pipeline.sdk.pipeline_views import is_read_nearby
 from lineage_pipeline.sdk.plans import WriteMode
 from lineage_pipeline.sdk.recording.recorder import Frame, Recorder
 from lineage_pipeline.sdk.text import Text

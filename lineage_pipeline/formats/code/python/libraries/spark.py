@@ -84,6 +84,8 @@ def rule(callee: Unknown, call: Call) -> Value:
         note_setting(callee, call)
         return _write(word, callee, call, writer)
     if _is_on_reader(word, callee, call):
+        if word == "table" and sqlframe.home(call):  # It can be updated, as the session's can.
+            return _on_session(word, callee, call)
         note_setting(callee, call)
         frame = _read(word, callee, call)
         stated = callee.call_of("schema")
