@@ -110,8 +110,8 @@ class DatabaseSource(CatalogSource):
 
     def _read(
         self, session: sa.Connection, query: sa.TextClause, parts: Mapping[Any, str]
-    ) -> tuple[Sequence[sa.Row[Any]], dict[str, Unread]]:
-        def rows_of(some: Sequence[Any]) -> Sequence[sa.Row[Any]]:
+    ) -> tuple[Sequence[Any], dict[str, Unread]]:
+        def rows_of(some: Sequence[Any]) -> Sequence[Any]:
             savepoint = session.begin_nested()
             try:
                 self._wait_for_locks(session, self.lock_wait_s if len(some) == len(parts) else _SHORT_LOCK_WAIT_S)

@@ -148,9 +148,10 @@ def _mode(
     if stated is not None and stated >= Mode.VERIFY_CA:
         return Mode.VERIFY_FULL if always_verifies else stated
     asks_to_verify = switches.get("checks_certificate") or switches.get("checks_host")
-    if stated is Mode.REQUIRE:
-        mode = Mode.VERIFY_FULL if always_verifies or asks_to_verify else Mode.VERIFY_CA if has_ca else stated
-    elif switches.get("mode") or switches.get("required") or asks_to_verify:
+    mode: Mode
+    if stated is Mode.REQUIRE and not (always_verifies or asks_to_verify):
+        mode = Mode.VERIFY_CA if has_ca else stated
+    elif stated is Mode.REQUIRE or switches.get("mode") or switches.get("required") or asks_to_verify:
         mode = Mode.VERIFY_FULL
     elif stated is not None:
         mode = stated
