@@ -49,7 +49,7 @@ def serving(answer, tls=None):
             self.end_headers()
             self.wfile.write(data)
 
-        do_GET = do_POST = handle_any
+        do_DELETE = do_GET = do_POST = handle_any
 
         def log_message(self, *_):
             pass

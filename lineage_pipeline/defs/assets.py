@@ -18,6 +18,7 @@ from lineage_pipeline.defs.report_server import report_address
 from lineage_pipeline.defs.resources import STORE
 from lineage_pipeline.defs.runs import BREAKING_TAG, COMMIT_TAG, ORIGIN_TAG
 from lineage_pipeline.defs.steps import Context, deliver_alerts, fail_source, report_outcome, step, tag_run
+from lineage_pipeline.outputs.delivery.notices import delivery_notices
 from lineage_pipeline.workspace.estate import Estate
 
 EstateParam = dg.ResourceParam[Estate]
@@ -188,15 +189,14 @@ def openlineage_events(context: dg.AssetExecutionContext, estate: EstateParam) -
         stored = estate.emit(context.run.run_id)
     _, emitted = stored.value
     context.log.info(f"Wrote {emitted.events:,} events to {estate.workspace.output_dir}.")
+    delivered: dict[str, Any] = {}
     for name, delivery in emitted.deliveries.items():
-        if delivery.waiting:
-            context.log.warning(mask(f"{delivery.waiting:,} events wait, since {name} refused: {delivery.error}"))
+        for notice in delivery_notices(name, delivery):
+            context.log.warning(mask(notice))
+        counts = ("sent", "waiting", "refused", "skipped", "withheld")
+        delivered |= {f"{name}_{count}": getattr(delivery, count) for count in counts}
+        delivered[f"{name}_refusals"] = list(map(mask, delivery.refusals)) or None
     folder = dg.MetadataValue.path(estate.workspace.output_dir)
-    delivered = {
-        f"{name}_{key}": getattr(delivery, key)
-        for name, delivery in emitted.deliveries.items()
-        for key in ("sent", "waiting")
-    }
     yield materialized(stored, events=emitted.events, folder=folder, files=", ".join(emitted.files), **delivered)
 
 

@@ -11,11 +11,11 @@ from urllib.parse import quote
 import httpx
 
 from lineage_pipeline.core.model.errors import SettingsError, SourceError
-from lineage_pipeline.core.web.auth import Bearer, Renewed, secret
+from lineage_pipeline.core.web.auth import Bearer, Renewed, client_credentials, secret
 from lineage_pipeline.core.web.client import Client
 from lineage_pipeline.core.web.retries import is_429
 from lineage_pipeline.sdk.documents import dig
-from lineage_pipeline.sources.connector import Connector, stated
+from lineage_pipeline.sources.connector import Connector
 
 PAGE_SIZE = 100
 _LONGEST_TASK_S = 900
@@ -52,12 +52,9 @@ class WebConnector(Connector):
         return httpx.BasicAuth(user, password)
 
     def sign_in(self, url: str, client_id: str, client_secret: str) -> httpx.Request:
-        form = {"grant_type": "client_credentials", "client_id": client_id, "client_secret": client_secret}
         login = self.service.login
-        form |= stated(
-            scope=login.token_scope or self.token_scope, audience=login.token_audience or self.token_audience
-        )
-        return httpx.Request("POST", url, data=form)
+        scope, audience = login.token_scope or self.token_scope, login.token_audience or self.token_audience
+        return client_credentials(url, client_id, client_secret, scope, audience)
 
     def by_token(self, path: str, items: str, token: str, sent_as: str, **query: object) -> Iterator[Any]:
         """`items` and `token` are dotted keys. An empty page may still have a next one."""

@@ -26,7 +26,7 @@ from lineage_pipeline.core.state.sweeps import Sweeps
 from lineage_pipeline.graph.generations import generation_of
 from lineage_pipeline.graph.store.generation import Generation
 from lineage_pipeline.outputs.delivery.broken_files import nodes_of_broken_files
-from lineage_pipeline.outputs.delivery.outbox import Outbox
+from lineage_pipeline.outputs.delivery.notices import delivery_notices
 from lineage_pipeline.outputs.openlineage.events import iter_events, timestamp
 from lineage_pipeline.outputs.options import OutputOptions
 from lineage_pipeline.outputs.publication import Publication
@@ -154,16 +154,8 @@ class Estate:
             *(notice for name in self.workspace.sources for notice in self.sweeper.notices(name)),
         ]
         notices += (f"{source} has never been swept, so the graph lacks it" for source in self.unswept_sources())
-        notices += (
-            f"{delivered.waiting:,} events wait for the next sweep, since {name} did not take them: {delivered.error}"
-            for name, delivered in emitted.deliveries.items()
-            if delivered.waiting
-        )
-        notices += (
-            f"{delivered.withheld:,} events would remove lineage from {name}, and wait until the unread code is read"
-            for name, delivered in emitted.deliveries.items()
-            if delivered.withheld
-        )
+        for name, delivered in emitted.deliveries.items():
+            notices += delivery_notices(name, delivered)
         resolved = self._results.needed(Stage.RESOLVE, Resolved)
         notices += (*kept_notices(resolved.inputs), *resolved.notices, *self.alerts.notices())
         redacted = self.redacted()
@@ -191,8 +183,12 @@ class Estate:
 
     def _deliver(self, generation: Generation, run: Run) -> dict[str, Delivered]:
         """A sink that fails costs nothing but a notice: the files are published, and its outbox keeps the events."""
+        if not self.workspace.sinks:
+            return {}
+        from lineage_pipeline.outputs.delivery.outbox import Outbox  # The HTTP client is slow to import.
+
         graph, time = generation.whole.graph, run.event_time
-        unsure = nodes_of_broken_files(graph, self._documents) if self.workspace.sinks else set()
+        unsure = nodes_of_broken_files(graph, self._documents)
         return {
             name: Outbox(sink, self._documents).deliver(
                 iter_events(generation, time), timestamp(time), partial=graph.partial, unsure=unsure

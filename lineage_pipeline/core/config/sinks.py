@@ -13,6 +13,11 @@ class Sink(Struct, frozen=True, kw_only=True):
     url: str | None
     endpoint: str | None
     token_env: str | None
+    username: str | None
+    password_env: str | None
+    token_url: str | None
+    token_scope: str | None
+    token_audience: str | None
     ssl_ca_file: Path | None
     path: Path | None
     topic: str | None

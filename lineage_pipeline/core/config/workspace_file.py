@@ -38,6 +38,13 @@ _SETTINGS_OF = {
     "history_days": ("snowflake", "databricks", "matillion"),
     "schemas": ("powerbi",),
 }
+_SINK_KEY_NEEDS = {
+    "token_scope": "token_url",
+    "token_audience": "token_url",
+    "token_url": "username",
+    "password_env": "username",
+    "username": "password_env",
+}
 _TYPES = (*_OWN_KEYS, "postgres", "mysql", "mariadb", *DRIVER_TYPES, *WEB_TYPES)
 _CRON_VALUE = r"(?:\*|[\dA-Za-z#]+(?:-\w+)?)(?:/\d+)?"
 _CRON = rf"(?:{_CRON_VALUE}(?:,{_CRON_VALUE})*(?: +|$)){{5}}"
@@ -172,10 +179,15 @@ class SourceSection(Section):
 
 class SinkSection(Section):
     type: Literal["http", "kafka", "file"]
-    profile: Literal["static", "marquez", "datahub", "openmetadata"] = "static"
+    profile: Literal["static", "marquez", "datahub", "openmetadata", "rentgen"] = "static"
     url: _ServiceUrl | None = None
     endpoint: Annotated[str, _matching(r"\w[\w./-]*", "must be a path below `url`")] | None = None
     token_env: _Variable | None = None
+    username: str | None = None
+    password_env: _Variable | None = None
+    token_url: _ServiceUrl | None = None
+    token_scope: str | None = None
+    token_audience: str | None = None
     ssl_ca_file: Path | None = None
     path: Path | None = None
     topic: str | None = None
@@ -188,6 +200,11 @@ class SinkSection(Section):
             raise wrong_key(needed, f"is missing, and a sink of type {self.type} needs it")
         if any(re.search("password|secret", key) for key in self.settings):
             raise wrong_key("settings", "holds a secret; name its variable under `settings_env`")
+        for key, needed in _SINK_KEY_NEEDS.items():
+            if getattr(self, key) and not getattr(self, needed):
+                raise wrong_key(needed, f"is missing, and `{key}` needs it")
+        if self.username and self.token_env:
+            raise wrong_key("token_env", "cannot be given together with `username`")
         return self
 
 

@@ -30,10 +30,15 @@ class Run(Struct, frozen=True):
 class Delivered(Struct, frozen=True):
     """How many events a sink accepted in this run, how many still wait, and why.
 
-    `withheld` counts the removals that were not sent because the graph is PARTIAL.
+    `withheld` counts the removals that were not sent because the graph is PARTIAL, and `skipped` the events that would
+    have replaced what the catalog has from elsewhere. Of those that wait, `refused` failed on their own account:
+    `refusals` has the first of them, each as its job or dataset and the cause.
     """
 
     sent: int
     waiting: int
     error: str | None
     withheld: int = 0
+    skipped: int = 0
+    refused: int = 0
+    refusals: tuple[str, ...] = ()

@@ -32,6 +32,15 @@ def bearer_from(variable: str | None) -> Bearer | None:
     return Bearer(secret(variable)) if variable else None
 
 
+def client_credentials(
+    url: str, client_id: str, client_secret: str, scope: str | None, audience: str | None
+) -> httpx.Request:
+    """The request by which an OAuth client gets a token of its own."""
+    form = {"grant_type": "client_credentials", "client_id": client_id, "client_secret": client_secret}
+    asked_for = {key: value for key, value in (("scope", scope), ("audience", audience)) if value}
+    return httpx.Request("POST", url, data=form | asked_for)
+
+
 class Renewed(httpx.Auth):
     """Authenticates with a token that `sign_in` fetches, and fetches again once it has expired."""
 

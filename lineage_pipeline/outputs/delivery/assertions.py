@@ -3,12 +3,11 @@
 import zlib
 from collections.abc import Iterator
 
+from lineage_pipeline.outputs.delivery.profiles.columns import UNKNOWN_TYPE
 from lineage_pipeline.outputs.openlineage.spec import Json
 
 # These tell the items of a list apart: datasets, fields, owners, tags and transformations.
 _IDENTIFYING = ("namespace", "name", "field", "key", "subtype")
-# What a profile writes for a column whose type is not known.
-_NO_TYPE = "UNKNOWN"
 
 
 def assertions(event: Json) -> set[int]:
@@ -27,5 +26,5 @@ def _paths(value: object, path: str) -> Iterator[str]:
         for item in value:
             identity = [item.get(key) for key in _IDENTIFYING] if isinstance(item, dict) else item
             yield from _paths(item, f"{path}/{identity}")
-    elif value != _NO_TYPE:
+    elif value != UNKNOWN_TYPE:
         yield path

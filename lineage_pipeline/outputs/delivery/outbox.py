@@ -1,11 +1,10 @@
 """Sends each sink only the events that changed, through an outbox that survives failures."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 
 import msgspec
 
 from lineage_pipeline.core.config.sinks import Sink
-from lineage_pipeline.core.model.errors import LineageError, Refused
 from lineage_pipeline.core.model.nodes import NodeId
 from lineage_pipeline.core.model.run import Delivered
 from lineage_pipeline.core.state.documents import Documents
@@ -13,15 +12,14 @@ from lineage_pipeline.core.state.keys import digest
 from lineage_pipeline.core.state.losses import last_loss_of_documents
 from lineage_pipeline.outputs.delivery.assertions import assertions
 from lineage_pipeline.outputs.delivery.profiles import PROFILES
+from lineage_pipeline.outputs.delivery.sending import Sending
 from lineage_pipeline.outputs.openlineage import spec
 from lineage_pipeline.outputs.openlineage.spec import Json
 
-_BATCH = 100
 _SIDES = ("job", "dataset")
+_SPACES = ("known", "outbox", "asserted", "failed")
 # Each sink, with the last loss of the store after which it has had a whole graph.
 _CAUGHT_UP = "caught up 1"
-# These say that the event is at fault, so the others may still be taken.
-_ABOUT_THE_EVENT = (400, 413, 422, 500)
 
 
 class Outbox:
@@ -29,32 +27,44 @@ class Outbox:
 
     def __init__(self, sink: Sink, documents: Documents) -> None:
         self._sink = sink
+        self._profile = PROFILES[sink.profile]
         self._documents = documents
         self._name = digest(
             *map(str, (sink.type, sink.profile, sink.url, sink.endpoint, sink.path, sink.topic, sink.settings))
         )[:16]
-        self._known, self._waiting = f"known 1 {self._name}", f"outbox 1 {self._name}"
-        self._asserted = f"asserted 1 {self._name}"
+        self._known, self._waiting, self._asserted, self._failed = self._spaces(self._profile.version)
+        self._outdated = {space for version in range(1, self._profile.version) for space in self._spaces(version)}
 
     def deliver(self, events: Iterable[Json], time: str, *, partial: bool, unsure: Collection[NodeId]) -> Delivered:
         """An event that would take anything back is withheld if the graph is `partial`, or its subject is `unsure`."""
         with self._documents.lock(self._name):
-            withheld = self._queue(events, time, partial, {_key(side, node) for node in unsure for side in _SIDES})
-            return msgspec.structs.replace(self._send(), withheld=withheld)
+            unsure_subjects = {_subject_key(side, node) for node in unsure for side in _SIDES}
+            current, withheld = self._queue(events, time, partial, unsure_subjects)
+            delivered = Sending(self._sink, self._documents, self._waiting, self._failed).run(current)
+            return msgspec.structs.replace(delivered, withheld=withheld)
 
-    def _queue(self, events: Iterable[Json], time: str, partial: bool, unsure: set[str]) -> int:
-        """`known` holds each event's digest, and the event that would take it back. Gives the number withheld."""
-        profile, known = PROFILES[self._sink.profile], self._documents.all(self._known)
-        asserted, withheld = self._documents.all(self._asserted), 0
+    def _spaces(self, version: int) -> list[str]:
+        return [f"{space} {version} {self._name}" for space in _SPACES]
+
+    def _queue(self, events: Iterable[Json], time: str, partial: bool, unsure: set[str]) -> tuple[set[str], int]:
+        """Gives the keys of the graph's events, and the number withheld.
+
+        `known` holds each event's fingerprint, and the event that would take it back.
+        """
+        known, asserted = self._documents.all(self._known), self._documents.all(self._asserted)
         loss = last_loss_of_documents(self._documents)
-        # After a loss, the catalog may hold events that `known` has forgotten.
-        knows_all = self._documents.all(_CAUGHT_UP).get(self._name, "") == loss
+        # After a loss, or from an earlier version of its profile, the catalog may hold events that `known` lacks.
+        outdated = self._outdated.intersection(self._documents.spaces())
+        knows_all = self._documents.all(_CAUGHT_UP).get(self._name, "") == loss and not outdated
+        current, withheld = set[str](), 0
         changed: dict[str, str | None] = {}
         queued: dict[str, str | None] = {}
         now_asserted: dict[str, str | None] = {}
-        for subject, key, event in self._keyed(events):
-            answer_fingerprint, before = _essence(event, loss), known.pop(key, "")
-            is_unchanged = before.startswith(answer_fingerprint)
+        for side, node, event, part in self._profile.shaped(events):
+            subject = _subject_key(side, node)
+            current.add(key := f"{subject}/{digest(part)}" if part else subject)
+            fingerprint, before = _fingerprint(event, loss), known.pop(key, "")
+            is_unchanged = before.startswith(fingerprint)
             if is_unchanged and key in asserted:
                 continue
             stated = assertions(event)
@@ -66,64 +76,36 @@ class Outbox:
                 ):
                     withheld += 1
                     continue
-                changed[key], queued[key] = answer_fingerprint + _encoded(profile.removal(event)), _encoded(event)
+                changed[key], queued[key] = fingerprint + _encoded(self._removal(event)), _encoded(event)
             now_asserted[key] = msgspec.json.encode(sorted(stated)).decode()
         for key, before in known.items():
             removal = msgspec.json.decode(before[len(digest("")) :])
-            if partial or key in unsure:
+            if partial or key.partition("/")[0] in unsure:
                 withheld += removal is not None
             else:
                 changed[key] = now_asserted[key] = None
                 queued[key] = _encoded(removal | {"eventTime": time}) if removal else None
         caught_up = {} if partial or knows_all else {self._name: loss}
         self._documents.change(
-            {self._known: changed, self._asserted: now_asserted, self._waiting: queued, _CAUGHT_UP: caught_up}
+            {self._known: changed, self._asserted: now_asserted, self._waiting: queued, _CAUGHT_UP: caught_up},
+            emptied=() if partial else outdated,
         )
-        return withheld
+        return current, withheld
 
-    def _keyed(self, events: Iterable[Json]) -> Iterator[tuple[str, str, Json]]:
-        """The events in the profile's shape, each with the key of its job or dataset, and its own."""
-        for event in events:
-            side = "job" if "job" in event else "dataset"
-            node = NodeId(event[side]["namespace"], event[side]["name"])
-            for part, shaped in PROFILES[self._sink.profile].shaped(event):
-                yield _key(side, node), _key(side, node, part), shaped
-
-    def _send(self) -> Delivered:
-        waiting, done, error = self._documents.all(self._waiting), list[str](), None
-        if not waiting:
-            return Delivered(0, 0, None)
-        from lineage_pipeline.outputs.delivery.transports import opened
-
-        try:
-            with opened(self._sink) as send:
-                for key, event in waiting.items():
-                    try:
-                        send(key, msgspec.json.decode(event))
-                    except Refused as refusal:
-                        if refusal.status not in _ABOUT_THE_EVENT:
-                            raise
-                        error = str(refusal)
-                        continue
-                    done.append(key)
-                    if not len(done) % _BATCH:
-                        self._documents.change({self._waiting: dict.fromkeys(done[-_BATCH:])})
-        except LineageError as failure:
-            error = str(failure)
-        finally:
-            self._documents.change({self._waiting: dict.fromkeys(done[-_BATCH:])})
-        return Delivered(len(done), len(waiting) - len(done), error)
+    def _removal(self, event: Json) -> Json | None:
+        return None if self._profile.removes_by_api and self._sink.type != "http" else self._profile.removal(event)
 
 
-def _key(side: str, node: NodeId, part: str = "") -> str:
-    return f"{side}:{digest(node.namespace, node.name, part)}"
+def _subject_key(side: str, node: NodeId) -> str:
+    """The empty part keeps the keys that are already stored."""
+    return f"{side}:{digest(node.namespace, node.name, '')}"
 
 
 def _keeps_all(stated: set[int], earlier: str | None) -> bool:
     return earlier is not None and stated.issuperset(msgspec.json.decode(earlier))
 
 
-def _essence(event: Json, loss: str) -> str:
+def _fingerprint(event: Json, loss: str) -> str:
     """Without the time, the commit and our own release. A `loss` may have taken waiting events, so it changes all."""
     event = event | {"eventTime": ""}
     if job := event.get("job"):
@@ -131,6 +113,8 @@ def _essence(event: Json, loss: str) -> str:
             key: value for key, value in job["facets"]["sourceCodeLocation"].items() if key not in ("url", "version")
         }
         event["job"] = job | {"facets": job["facets"] | {"sourceCodeLocation": location}}
+    if run := event.get("run"):
+        event["run"] = {"runId": run["runId"]}
     return digest(_encoded(event).replace(spec.PRODUCER, "") + loss)
 
 

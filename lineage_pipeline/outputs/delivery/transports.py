@@ -3,31 +3,34 @@
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from typing import Any
+
+import httpx
 
 from lineage_pipeline.core.config.sinks import Sink
 from lineage_pipeline.core.model.errors import SourceError
-from lineage_pipeline.core.web.auth import bearer_from, secret
+from lineage_pipeline.core.web.auth import Renewed, bearer_from, client_credentials, secret
 from lineage_pipeline.core.web.client import Client
 from lineage_pipeline.outputs.delivery.profiles import PROFILES
+from lineage_pipeline.outputs.delivery.profiles.profile import EventRejected
 from lineage_pipeline.outputs.openlineage.spec import Json
 
 _KAFKA_WAIT_S = 30
 
-Send = Callable[[str, Json], None]
+Send = Callable[[str, Json], bool]
 
 
 @contextmanager
 def opened(sink: Sink) -> Iterator[Send]:
-    """Sending returns once the event is taken. It raises `Refused` for that event's fault, else `SourceError`."""
+    """Sending gives True once the event is taken, and False if the profile skips it. Else it raises a `SourceError`."""
     if sink.type == "http":
-        with Client(str(sink.url), bearer_from(sink.token_env), timeout_s=30, ca_file=sink.ssl_ca_file) as client:
-            yield partial(_post, client, sink.endpoint or PROFILES[sink.profile].endpoint)
+        profile = PROFILES[sink.profile]
+        with Client(str(sink.url), _auth(sink), timeout_s=30, ca_file=sink.ssl_ca_file) as client:
+            yield lambda _, event: profile.post(client, sink.endpoint or profile.endpoint, event)
         return
     transport: Any = {"file": _file, "kafka": _kafka}[sink.type](sink)
 
-    def send(key: str, event: Json) -> None:
+    def send(key: str, event: Json) -> bool:
         try:
             if sink.type == "kafka":
                 _produce(transport, key, event)
@@ -35,6 +38,7 @@ def opened(sink: Sink) -> Iterator[Send]:
                 transport.emit(event)
         except (OSError, RuntimeError) as error:
             raise SourceError(f"it cannot be reached or written ({type(error).__name__})") from None
+        return True
 
     try:
         yield send
@@ -42,8 +46,13 @@ def opened(sink: Sink) -> Iterator[Send]:
         transport.close(0)
 
 
-def _post(client: Client, endpoint: str, key: str, event: Json) -> None:
-    client.send("POST", endpoint, body=event)
+def _auth(sink: Sink) -> httpx.Auth | None:
+    if not (sink.username and sink.password_env):
+        return bearer_from(sink.token_env)
+    user, password = sink.username, secret(sink.password_env)
+    if url := sink.token_url:
+        return Renewed(lambda: client_credentials(url, user, password, sink.token_scope, sink.token_audience))
+    return httpx.BasicAuth(user, password)
 
 
 def _file(sink: Sink) -> object:
@@ -68,6 +77,8 @@ def _kafka(sink: Sink) -> object:
 
 def _produce(transport: Any, key: str, event: Json) -> None:
     """The transport only logs a delivery that failed."""
+    from confluent_kafka import KafkaError, KafkaException
+
     failures: list[logging.LogRecord] = []
 
     def note(record: logging.LogRecord) -> bool:
@@ -80,7 +91,14 @@ def _produce(transport: Any, key: str, event: Json) -> None:
     try:
         transport.message_key = key
         transport.emit(event)
-        if not transport.wait_for_completion(_KAFKA_WAIT_S) or failures:
+        is_answered = transport.wait_for_completion(_KAFKA_WAIT_S)
+        if any("too large" in failure.getMessage() for failure in failures):
+            raise EventRejected("it is larger than the topic allows")
+        if failures or not is_answered:
             raise RuntimeError
+    except KafkaException as error:
+        if error.args[0].code() == KafkaError.MSG_SIZE_TOO_LARGE:
+            raise EventRejected("it is larger than `message.max.bytes` allows") from None
+        raise RuntimeError from None
     finally:
         logger.removeFilter(note)

@@ -8,7 +8,8 @@ from lineage_pipeline.version import VERSION
 
 Json = dict[str, Any]
 
-PRODUCER = f"urn:lineage-pipeline:{VERSION}"
+PRODUCER_PREFIX = "urn:lineage-pipeline:"
+PRODUCER = PRODUCER_PREFIX + VERSION
 
 
 def _event_url(name: str) -> str:
@@ -29,6 +30,7 @@ DATASET_LINEAGE = _facet_url("1-0-0", "LineageDatasetFacet", file="LineageFacet"
 DATASET_OWNERSHIP = _facet_url("1-0-1", "OwnershipDatasetFacet")
 DATASET_TAGS = _facet_url("1-0-0", "TagsDatasetFacet")
 DATASET_TYPE = _facet_url("1-0-1", "DatasetTypeDatasetFacet")
+LIFECYCLE = _facet_url("1-0-1", "LifecycleStateChangeDatasetFacet")
 SCHEMA = _facet_url("1-2-0", "SchemaDatasetFacet")
 SYMLINKS = _facet_url("1-0-1", "SymlinksDatasetFacet")
 
@@ -39,6 +41,8 @@ JOB_TAGS = _facet_url("1-0-0", "TagsJobFacet")
 JOB_TYPE = _facet_url("2-0-4", "JobTypeJobFacet")
 SOURCE_CODE_LOCATION = _facet_url("1-1-0", "SourceCodeLocationJobFacet")
 SQL = _facet_url("1-1-0", "SQLJobFacet")
+
+PROCESSING_ENGINE = _facet_url("1-1-1", "ProcessingEngineRunFacet")
 
 # Our own facet. Its schema is the JSON file beside this module.
 POSSIBLE_ALIAS = "urn:lineage-pipeline:facets:1-0-0:PossibleAliasDatasetFacet#/$defs/PossibleAliasDatasetFacet"

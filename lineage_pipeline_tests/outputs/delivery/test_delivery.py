@@ -51,7 +51,6 @@ def test_only_changes_are_sent_and_what_failed_is_sent_later(estate, monkeypatch
     ("profile", "pairs", "removals"),
     [
         ("marquez", [["s", "t", "x", "y"]], 5),
-        ("datahub", [["s", "t", "x", "y"]], 0),
         ("openmetadata", [["s", "x"], ["t", "y"]], 0),
     ],
 )
@@ -122,3 +121,16 @@ def test_validate_passes_our_events_and_finds_each_fault(estate, lineage, old, n
         estate.folder, {"bad.ndjson": (estate.folder / "lineage-out/openlineage.ndjson").read_text().replace(old, new)}
     )
     assert lineage("validate", "bad.ndjson").code == 3
+
+
+def test_an_event_too_large_for_kafka_holds_up_no_other(estate):
+    from confluent_kafka import Producer
+
+    cluster = Producer({"test.mock.num.brokers": 1})
+    (broker,) = cluster.list_topics(timeout=30).brokers.values()
+    columns = ", ".join(f"column_{number}" for number in range(100))
+    write_tree(estate.folder / "etl", {"a.sql": "DELETE FROM x", "wide.sql": f"SELECT {columns} FROM x"})
+    settings = f"{{bootstrap.servers: '{broker.host}:{broker.port}', message.max.bytes: '1500'}}"
+    estate.sweep(f"{ETL}deliver: {{bus: {{type: kafka, topic: lineage, settings: {settings}}}}}")
+    delivered = estate.deliveries["bus"]
+    assert (delivered.sent, delivered.refusals) == (2, ("wide.sql: it is larger than `message.max.bytes` allows",))
