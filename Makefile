@@ -3,8 +3,8 @@ INSTALL := .venv/bin/python -m pip install --quiet --disable-pip-version-check -
 # pip compiles no editable package, and where PYTHONDONTWRITEBYTECODE is set, every process would do it anew.
 COMPILE := .venv/bin/python -m compileall -q lineage_pipeline
 PACKAGING := pyproject.toml setup.cfg constraints.txt
-# Without micromamba, the tests of these two skip.
-SERVERS := $(if $(shell command -v micromamba),.venv/mysql/installed .venv/postgresql/installed)
+# Without micromamba, the tests of these skip.
+SERVERS := $(if $(shell command -v micromamba),.venv/mysql/installed .venv/postgresql/installed .venv/rentgen/installed)
 CONDA_FORGE := micromamba create --yes --quiet --override-channels --channel conda-forge
 
 .PHONY: demo test test-fast lint constraints
@@ -13,7 +13,7 @@ CONDA_FORGE := micromamba create --yes --quiet --override-channels --channel con
 demo: .venv/installed
 	cd examples && ../.venv/bin/lineage sweep
 
-test: .venv/installed-dev .venv/dbt/installed .venv/sqlmesh/installed .venv/airflow/installed $(SERVERS)
+test: .venv/installed-dev .venv/dbt/installed .venv/sqlmesh/installed .venv/airflow/installed .venv/openmetadata/installed $(SERVERS)
 	.venv/bin/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
 
 # All tests that need no server and no second environment, less the slow ones.
@@ -60,6 +60,17 @@ constraints:
 
 .venv/postgresql/installed: | .venv/bin/python
 	-$(CONDA_FORGE) --prefix ./.venv/postgresql 'postgresql=18' && touch $@
+
+# Data.Rentgen stores our events for real. It needs Python 3.12, and its consumer imports what `http2kafka` brings.
+.venv/rentgen/installed: | .venv/bin/python
+	$(CONDA_FORGE) --prefix ./.venv/rentgen python=3.12 pip
+	.venv/rentgen/bin/python -m pip install --quiet --disable-pip-version-check 'data-rentgen[consumer,http2kafka,postgres]~=0.7.2'
+	@touch $@
+
+# Only OpenMetadata's models are used, and they need nothing but pydantic.
+.venv/openmetadata/installed: | .venv/bin/python
+	$(INSTALL) --no-deps --no-compile --target .venv/openmetadata 'openmetadata-ingestion~=2.0.7'
+	@touch $@
 
 .venv/installed: $(PACKAGING) | .venv/bin/python
 	@echo "Installing into .venv; the first time takes a minute or two."
