@@ -15,7 +15,7 @@ from lineage_pipeline.compiler.identity.fuller import all_combined, combined, di
 from lineage_pipeline.compiler.identity.holes import has_hole, is_hole
 from lineage_pipeline.compiler.identity.namesakes import Declaration, Namesakes
 from lineage_pipeline.compiler.identity.tables import TableKey
-from lineage_pipeline.compiler.identity.written import MOST_RIVALS, Identity, Project
+from lineage_pipeline.compiler.identity.written import MOST_RIVALS, Identity, Project, Standing
 from lineage_pipeline.core.model.spellings import NameRule
 
 
@@ -58,6 +58,8 @@ class Joining:
     def _in_another_schema(self, key: TableKey, project: Project) -> Identity | None:
         if has_hole(key.schema) or _is_partly_known(key.database):
             return self._with_holes_filled(key, project)
+        if self._names.standings.get(key) is Standing.UNPLACED_MODEL:
+            return self._where_it_is_read(key, project)
         return self._outside_the_routine(key, project) if key.schema and key in self._names.only_assumed else None
 
     def _with_holes_filled(self, key: TableKey, project: Project) -> Identity | None:
@@ -72,10 +74,25 @@ class Joining:
             return None
         return Identity(tables.pop(), NameRule.FILLED_IN)
 
+    def _where_it_is_read(self, key: TableKey, project: Project) -> Identity | None:
+        """What code reads, and nothing but this model could fill. A model is often named after its source."""
+        names = self._names
+        if not is_telling(key.name) or (key.schema and key in names.with_stated_schema):
+            return None
+        others = [other for other in names.with_stated_schema if differs_only_in_schema(key, other)]
+        filled = {other.schema.lower() for other in others if names.standings[other] > Standing.USED}
+        read = [other for other in others if other.schema.lower() not in filled and not has_hole(other.schema)]
+        tables = {self._as_its_declarers(other, project).key for other in read}
+        if len(tables) != 1:
+            return None
+        table = tables.pop()
+        is_as_full = says_no_more(replace(key, schema=table.schema), table)
+        return Identity(table, NameRule.WHERE_IT_IS_READ) if is_as_full else None
+
     def _outside_the_routine(self, key: TableKey, project: Project) -> Identity | None:
         """The routine's schema may lack it. It is where DDL puts it, or where code with no schema finds it."""
         names, bare = self._names, replace(key, schema="")
-        if bare in names.declarations or bare in names.synonyms:
+        if bare in names.declarations or names.standings.get(bare) is Standing.SYNONYM:
             return None  # The search goes on to that.
         declared = self._of_its_source(names.declarations, project)
         others = (other for other in declared if differs_only_in_schema(key, other))
@@ -132,7 +149,7 @@ class Joining:
         is_likely = key in names.declarations or (engine is not None and engine.two_levels)
         is_likely = is_likely or (is_telling(key.name) and other in names.with_stated_schema)
         is_owner = other in names.declarations or (is_likely and other in names.used)
-        return combined(key, other, any_owner=is_owner and key not in names.synonyms)
+        return combined(key, other, any_owner=is_owner and names.standings.get(key) is not Standing.SYNONYM)
 
     def _is_copy(self, key: TableKey, project: Project, other: TableKey) -> bool:
         copied = self._names.copied.get((project.source, key), ())

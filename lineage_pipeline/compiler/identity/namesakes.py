@@ -30,6 +30,7 @@ class Declaration(NamedTuple):
 class Namesakes:
     """By name: the `projects` that write it and its `declarations`. `used` are those that are more than mentioned.
 
+    `standings` has the highest that any unit gives each.
     Those `with_stated_database` have it from more than a project file's name. Those `with_stated_schema` have it,
     or lack it, in some code's own words; those `only_assumed` stand nowhere but in routines that may look elsewhere.
     By source and name: the namesakes that it is `copied` to or from. `local` are those that need no link to a server.
@@ -42,7 +43,7 @@ class Namesakes:
         self.used: set[TableKey] = set()
         self.with_stated_database: set[TableKey] = set()
         self.with_stated_schema: set[TableKey] = set()
-        self.synonyms: set[TableKey] = set()
+        self.standings: dict[TableKey, Standing] = {}
         self.copied: defaultdict[tuple[str, TableKey], set[TableKey]] = defaultdict(set)
         self.local: set[tuple[str, TableKey]] = set()
         names = list(names)
@@ -62,7 +63,8 @@ class Namesakes:
 
     def _add(self, project: Project, name: WrittenName) -> None:
         self.projects.setdefault(name.key, set()).add(project)
-        if name.standing is Standing.DECLARED:
+        self.standings[name.key] = max(name.standing, self.standings.get(name.key, name.standing))
+        if name.standing in (Standing.DECLARED, Standing.UNPLACED_MODEL):
             self.declarations.setdefault(name.key, []).append(Declaration(project, frozenset(name.columns)))
         if name.standing is not Standing.MENTIONED:
             self.used.add(name.key)
@@ -70,8 +72,6 @@ class Namesakes:
             self.with_stated_database.add(name.key)
         if not name.schema_is_assumed and NameRule.DEFAULT_SCHEMA not in name.rules:
             self.with_stated_schema.add(name.key)
-        if name.standing is Standing.SYNONYM:
-            self.synonyms.add(name.key)
         if not name.is_remote:
             self.local.add((project.source, name.key))
         for other in name.apart_from:

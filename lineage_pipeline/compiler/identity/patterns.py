@@ -16,7 +16,7 @@ from lineage_pipeline.compiler.identity.tables import TableKey
 ANY = "*"
 
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
-_FILLERS = frozenset(["self", "args", "var", "p", "v", "name", "id", "str"])
+_FILLERS = frozenset(["self", "args", "var", "p", "v", "name", "id", "str", "blob"])
 # Words for what varies from run to run or from file to file, within one dataset.
 _VARYING = frozenset([
     "date", "datetime", "dt", "ds", "ts", "year", "month", "day", "hour", "time", "timestamp", "today", "yesterday",

@@ -16,9 +16,12 @@ class Standing(IntEnum):
 
     MENTIONED = 0  # By what moves no data, such as a grant.
     USED = 1
-    DESCRIBED = 2  # By a document, such as a dbt source.
-    DECLARED = 3
-    SYNONYM = 4
+    FEEDS_A_MODEL = 2  # One that is unplaced.
+    WRITTEN = 3
+    DESCRIBED = 4  # By a document, such as a dbt source.
+    DECLARED = 5
+    UNPLACED_MODEL = 6  # Declared for a tool whose settings, which choose its schema, are not known.
+    SYNONYM = 7
 
 
 class WrittenName(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):

@@ -209,7 +209,8 @@ class Expressions:
         return computed.named_like(value) if is_alone else computed  # A cast keeps the name.
 
     def _subquery(self, subquery: Subquery, scope: Scope, text: str) -> Value:
-        relation = self._rows(_without_stars(subquery.plan) if subquery.rows_only else subquery.plan, scope)
+        with self._session.naming.in_subquery():
+            relation = self._rows(_without_stars(subquery.plan) if subquery.rows_only else subquery.plan, scope)
         if subquery.rows_only:
             return Value(relation.effects)
         slots = relation.row.visible()

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from copy import copy
 
 from msgspec.structs import replace
@@ -38,7 +39,10 @@ class Naming:
         self._written: defaultdict[TableKey, set[Site]] = defaultdict(set)
         self._given_rows: set[tuple[TableKey, str]] = set()
         self._mentions: set[Site] = set()
+        self._updated: defaultdict[TableKey, set[Site]] = defaultdict(set)
         self._filled_from: defaultdict[TableKey, set[Site]] = defaultdict(set)
+        self._outer_sites: defaultdict[TableKey, set[Site]] = defaultdict(set)
+        self._subqueries = 0
         self._assumed: set[TableKey] = set()
 
     def without_gaps(self) -> "Naming":
@@ -51,9 +55,20 @@ class Naming:
         """The statement at this site writes the name."""
         self._names[name] = None
         self._sites[name.key].add(site)
+        if not self._subqueries:
+            self._outer_sites[name.key].add(site)
         if name.schema_is_assumed:
             self._assumed.add(name.key)
         return identity_of(name, self.asked)
+
+    @contextmanager
+    def in_subquery(self) -> Iterator[None]:
+        """`INSERT INTO t ... WHERE NOT EXISTS (SELECT 1 FROM crm.t)` most likely looks at the table that it fills."""
+        self._subqueries += 1
+        try:
+            yield
+        finally:
+            self._subqueries -= 1
 
     def asked(self, key: TableKey) -> Identity:
         if key not in self._identities:
@@ -65,10 +80,13 @@ class Naming:
         """The statement at this site moves no data."""
         self._mentions.add(site)
 
-    def note_write(self, key: TableKey, site: Site, rows_from: Iterable[Site]) -> None:
-        """The statement at this site changes the table. `rows_from` are the earlier ones whose rows it stores."""
+    def note_write(self, key: TableKey, site: Site, rows_from: Iterable[Site] | None) -> None:
+        """The statement at this site changes the table. If it adds rows, they are `rows_from` those statements."""
         self._written[key].add(site)
-        self._filled_from[key].update(rows_from)
+        if rows_from is None:
+            self._updated[key].add(site)
+        else:
+            self._filled_from[key].update(rows_from)
 
     def note_new_rows(self, name: WrittenName) -> None:
         """The table gets rows, as a copy does and an update does not."""
@@ -83,21 +101,29 @@ class Naming:
         for key in self._sites:
             namesakes[key.name.lower()].append(key)
         labels_read = sorted({name.connection for name in self._names if self._is_only_read(name)} - {""})
+        builds_model = any(standing is Standing.UNPLACED_MODEL for standing, _ in self._declared.values())
         for name in self._names:
             key = name.key
-            if name.connection and (key, name.connection) in self._given_rows:
-                others = (label for label in labels_read if lead_to_different_places(label, name.connection))
-                name = replace(name, fed_from=tuple(others))
-            if key in self._declared:
-                name = replace(name, standing=self._declared[key][0], columns=self._declared[key][1])
-            elif self._sites[key] <= self._mentions and key not in self._written:
-                name = replace(name, standing=Standing.MENTIONED)
-            if key in self._written and len(alike := namesakes[key.name.lower()]) > 1:
-                name = replace(name, apart_from=tuple(other for other in alike if self._is_other(key, other)))
-            elif key.is_file and has_hole(key.namespace):
-                name = replace(name, apart_from=tuple(other for other in namesakes[key.name.lower()] if other != key))
+            standing, columns = self._declared.get(key) or (self._standing(key, builds_model=builds_model), ())
+            apart_from = self._apart_from(key, namesakes[key.name.lower()])
+            labels = labels_read if name.connection and (key, name.connection) in self._given_rows else ()
+            fed_from = tuple(label for label in labels if lead_to_different_places(label, name.connection))
             if key.namespace != UNKNOWN_NAMESPACE:
-                yield name
+                yield replace(name, standing=standing, columns=columns, apart_from=apart_from, fed_from=fed_from)
+
+    def _standing(self, key: TableKey, *, builds_model: bool) -> Standing:
+        """Of a table that the unit does not declare."""
+        if key in self._written:
+            return Standing.WRITTEN
+        if self._sites[key] <= self._mentions:
+            return Standing.MENTIONED
+        return Standing.FEEDS_A_MODEL if builds_model else Standing.USED
+
+    def _apart_from(self, key: TableKey, namesakes: Sequence[TableKey]) -> tuple[TableKey, ...]:
+        """A path that the unit also has in another bucket is most likely copied between them."""
+        if key.is_file and has_hole(key.namespace):
+            return tuple(other for other in namesakes if other != key)
+        return tuple(other for other in namesakes if self._is_other(key, other)) if key in self._written else ()
 
     def _is_only_read(self, name: WrittenName) -> bool:
         return (name.key, name.connection) not in self._given_rows and not self._sites[name.key] <= self._mentions
@@ -108,11 +134,13 @@ class Naming:
             return False
         if other in self._written:
             return key in self._declared and other in self._declared
-        if not self._written[key].isdisjoint(self._sites[other]):
+        if not self._written[key].isdisjoint(self._outer_sites[other]):
+            return True
+        if not self._updated[key].isdisjoint(self._sites[other]) and self._assumed.isdisjoint((key, other)):
             return True
         # A client's unknown project is most likely the one in which its queries look.
         lacks_only_a_hole = not other.database and is_hole(key.database)
-        return not lacks_only_a_hole and not self._filled_from[key].isdisjoint(self._sites[other])
+        return not lacks_only_a_hole and not self._filled_from[key].isdisjoint(self._outer_sites[other])
 
     def _might_join(self, key: TableKey, other: TableKey) -> bool:
         if key in self._assumed and other in self._assumed:

@@ -78,7 +78,8 @@ class Tables:
         authority = Authority.DOCUMENT if step.documented else Authority.QUERY if step.rows else Authority.DDL
         unplaced = isinstance(step.name, Name) and self._session.context.places_by_default(step.name.parts)
         if isinstance(step.name, Name):
-            standing = Standing.DESCRIBED if step.documented else Standing.DECLARED
+            standing = Standing.UNPLACED_MODEL if step.is_model and unplaced else Standing.DECLARED
+            standing = Standing.DESCRIBED if step.documented else standing
             listed = [] if step.rows else [column.name for column in step.columns]
             self._session.naming.note_declaration(self._session.written(step.name)[0][0].key, standing, listed)
         self._session.create(

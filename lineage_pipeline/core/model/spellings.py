@@ -14,6 +14,7 @@ class NameRule(StrEnum):
     FILLED_IN = "filled_in"
     DECLARED_ELSEWHERE = "declared_elsewhere"
     NOT_ITS_OWN = "not_its_own"
+    WHERE_IT_IS_READ = "where_it_is_read"
     DEPLOYED_AS = "deployed_as"
     OTHER_CONNECTION = "other_connection"
     PARTITION = "partition"
@@ -35,6 +36,7 @@ _REASONS = {
     NameRule.FILLED_IN: "its place has a hole, and this is the one that fits, or production's",
     NameRule.DECLARED_ELSEWHERE: "the routine's schema has no such table, and only one other declares it",
     NameRule.NOT_ITS_OWN: "the routine's schema declares no such table, and code outside it uses the same bare name",
+    NameRule.WHERE_IT_IS_READ: "the model's schema is not known, and other code reads it in one that nothing fills",
     NameRule.DEPLOYED_AS: "its database is only a project file's name, and other code uses the table in one other",
     NameRule.OTHER_CONNECTION: "a job fills the namesake on another connection with rows from this one",
     NameRule.PARTITION: "it is a part of this folder",

@@ -62,6 +62,7 @@ class Define(Statement, frozen=True):
     A table with `session_rows` lasts, while each session sees only the rows that it put there.
     With `copies_formulas`, the generated columns of `like` are generated here too.
     `column_spans` are those of the names of `columns`, where the code lists them.
+    One that `is_model` is built by a tool such as dbt, whose settings choose the schema of a name that has none.
     """
 
     name: Name | Location | None
@@ -82,6 +83,7 @@ class Define(Statement, frozen=True):
     session_rows: bool = False
     copies_formulas: bool = False
     column_spans: tuple[Span, ...] = ()
+    is_model: bool = False
 
 
 class LayOut(Statement, frozen=True):

@@ -183,6 +183,7 @@ class _Node:
             temporary=config.materialized == "ephemeral",
             description=descriptions.description(config.properties, session),
             annotations=descriptions.annotations(config.all, session),
+            is_model=True,
         )
 
     def _query(self) -> list[Step]:

@@ -41,6 +41,7 @@ class End(NamedTuple):
     connection: Connection | None = None
     is_unknown_file: bool = False
     locations: tuple[Location, ...] = ()
+    is_model: bool = False
 
     def stored_in(self, folder: End) -> End:
         """As an external table, which a write creates over that folder."""
@@ -174,7 +175,7 @@ class Transfers:
         is_staged = isinstance(target.name, Location) and target.name.stage is not None
         if is_whole and not is_staged and not self._may_be_read(target) and "{" not in target.key:
             kind = DatasetKind.FILE if isinstance(target.name, Location) else DatasetKind.TABLE
-            step = Define(line, target.name, kind, rows=rows, locations=target.locations)
+            step = Define(line, target.name, kind, rows=rows, locations=target.locations, is_model=target.is_model)
         else:
             if target.locations:
                 self.define_external(target, [End(location, target.basis) for location in target.locations])

@@ -16,6 +16,9 @@ DATA_FILE = re.compile(
     r"\.(?:csv|tsv|psv|dat|json|jsonl|ndjson|parquet|avro|orc|xlsx?|xml|txt|geojson)(?:\.(?:gz|bz2|zip))?$", re.I
 )
 _ABSOLUTE = re.compile(rf"[/\\~{ROOT}]|[A-Za-z][\w+.-]*:")
+_OF_A_STORE = re.compile(r"\w{2,}:|/(?:mnt|dbfs|tmp|Volumes|FileStore|lakehouse)/|//")
+_CODE_FOLDER = re.compile(r"\{[^{}]*(?:dag|home|repo|project|script|app|src|cwd)[^{}]*\}/[^{}]*$", re.IGNORECASE)
+_SAMPLE = re.compile(r"(?:^|[/_])(?:tests?|testdata|fixtures|samples?|examples?)[/_]")
 _PATH_SIGNS = re.compile(r"[/\\*]|\.\w{1,8}$|zqhole", re.IGNORECASE)
 _UP_TO_LAST_HOLE = re.compile(rf".*(?:zqhole\d+x|{ROOT})/?", re.IGNORECASE)
 
@@ -57,10 +60,22 @@ def data_path(recorder: Recorder, written: str, *, runs_beside: bool = False) ->
     if ROOT in written:
         return posixpath.normpath(written.rpartition(ROOT)[2].lstrip("/") or ".")
     if _ABSOLUTE.match(written) or written.lower().startswith("zqhole"):
-        return written
+        return _deployed_file(recorder, written) or written
     candidates = list(_from_each_folder(recorder.tree.path, written))
     found = next((path for path in candidates if recorder.has_file(path)), None)
     return found or candidates[0 if runs_beside or written.startswith("../") else -1]
+
+
+def _deployed_file(recorder: Recorder, written: str) -> str | None:
+    """The data file of the source that `/opt/app/maps/roads.csv` or `{DAG_DIR}/maps/roads.csv` is, once installed."""
+    if not DATA_FILE.search(written) or _OF_A_STORE.match(written):
+        return None
+    known = _UP_TO_LAST_HOLE.sub("", written)
+    if "/" not in known.strip("/") or (known != written and not _CODE_FOLDER.search(recorder.holes.restore(written))):
+        return None
+    alike = recorder.tree.find("/".join(known.split("/")[-2:]))
+    fitting = [path for path in alike if f"/{known}".endswith(f"/{path}") or path.endswith(f"/{known}")]
+    return fitting[0] if len(fitting) == 1 and not _SAMPLE.search(fitting[0]) else None
 
 
 def paths_meant(recorder: Recorder, written: str) -> Iterable[str]:

@@ -232,3 +232,57 @@
   reads: ["{data_dir}/rain.bin"]
   writes: ["{data_dir}/rain.bin"]
   gaps: [template_hole a.py:2, template_hole b.py:2]
+
+- id: a-test-for-rows-that-exist-shows-no-copy
+  why: An insert looks at its own table. An update that takes a value from a namesake does show two tables.
+  dialect: tsql
+  files:
+    add.sql: INSERT INTO dbo.pupils (id) SELECT id FROM dbo.intake WHERE id NOT IN (SELECT id FROM school.dbo.pupils);
+    sync.sql: UPDATE dbo.rooms SET seats = (SELECT max(r.seats) FROM estate.dbo.rooms r);
+  reads: [dbo.intake, school.dbo.pupils, estate.dbo.rooms]
+  writes: [school.dbo.pupils, default/dbo.rooms]
+
+- id: unplaced-model-is-where-other-code-reads-it
+  kind: dbt
+  why: With no profile, the schema is a guess. A model is not its source, a table that a loader fills, or any `users`.
+  dialect: postgres
+  files:
+    dbt/dbt_project.yml: "name: bees"
+    dbt/models/sources.yml: "sources: [{name: raw, tables: [{name: hive_checks}]}]"
+    dbt/models/staged.sql: SELECT id FROM {{ source('raw', 'hive_checks') }}
+    dbt/models/hive_checks.sql: SELECT id FROM {{ ref('staged') }}
+    dbt/models/honey_yields.sql: SELECT id FROM {{ ref('hive_checks') }}
+    dbt/models/wax_sales.sql: SELECT id FROM {{ ref('honey_yields') }}
+    dbt/models/queens.sql: SELECT id FROM legacy.queen_lines
+    dbt/models/queen_lines.sql: SELECT id FROM {{ ref('queens') }}
+    dbt/models/users.sql: SELECT id FROM {{ ref('staged') }}
+    jobs/export.sql: |
+      INSERT INTO landing.wax_sales (id)
+      SELECT id FROM analytics.honey_yields UNION SELECT id FROM raw.hive_checks UNION SELECT id FROM app.users;
+  reads: [raw.hive_checks, public.staged, public.hive_checks, analytics.honey_yields, legacy.queen_lines, public.queens, app.users]
+  writes:
+  - public.staged
+  - public.hive_checks
+  - analytics.honey_yields
+  - public.wax_sales
+  - public.queens
+  - public.queen_lines
+  - public.users
+  - landing.wax_sales
+
+- id: unplaced-table-of-a-pipeline-is-where-other-code-reads-it
+  kind: python
+  files:
+    pipeline.py: |
+      # Databricks notebook source
+      import dlt
+
+      @dlt.table
+      def honey_yields():
+          return spark.table("farm.raw.combs").select("id")
+    report.py: |
+      # Databricks notebook source
+      spark.sql("CREATE TABLE farm.mart.totals AS SELECT * FROM farm.silver.honey_yields")
+  reads: [farm.raw.combs, farm.silver.honey_yields]
+  writes: [farm.silver.honey_yields, farm.mart.totals]
+  columns: [combs.id -> honey_yields.id, honey_yields.id -> totals.id]

@@ -178,3 +178,22 @@
   reads: []
   writes: [orders]
   names: ["snowflake://default ORDERS"]
+
+- id: a-file-of-the-source-where-it-is-installed
+  kind: python
+  why: Not a file that shares only its name, a sample of it, or one in a store or in an output folder.
+  files:
+    dags/maps/roads.csv: "road,miles\nA1,410\n"
+    dags/maps/rails.csv: "line,miles\nL1,12\n"
+    samples/in/trams.csv: "line\nT1\n"
+    dags/load.py: |
+      import os
+      open("/opt/airflow/dags/maps/roads.csv").read()
+      open(f"{os.environ['DAG_DIR']}/maps/rails.csv").read()
+      open("/data/roads.csv").read()
+      open("/srv/samples/in/trams.csv").read()
+      open("/mnt/lake/dags/maps/roads.csv").read()
+      open(f"{os.environ['OUT']}/maps/roads.csv", "w")
+  reads: [project/dags/maps/roads.csv, project/dags/maps/rails.csv, /data/roads.csv, /srv/samples/in/trams.csv, /mnt/lake/dags/maps/roads.csv]
+  writes: ["{OUT}/maps/roads.csv"]
+  gaps: [template_hole dags/load.py:7]

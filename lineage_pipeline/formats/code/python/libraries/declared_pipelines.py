@@ -54,7 +54,7 @@ def _store(function: Function, name: Text, decorator: Unknown, at: Call) -> None
     kind, path = decorator.name, decorator.called and decorator.called.text(None, "path")
     with at.recorder.recording(at.recorder.named_job(function.symbol, "model", at.place.line)):
         rows = _rows(function, at)
-        target = at.transfers.table(name, connection=Connection(spark_dialect(at)))
+        target = at.transfers.table(name, connection=Connection(spark_dialect(at)))._replace(is_model=True)
         target = target.stored_in(at.transfers.file(on_dbfs(path))) if path else target
         if kind in _VIEWS:
             at.transfers.define_view(target, rows)
