@@ -11,6 +11,7 @@ from lineage_pipeline.core.config.git_names import checked_url, is_remote
 from lineage_pipeline.core.config.sources import Folder, GitRemote
 from lineage_pipeline.core.config.workspace import WORKSPACE_FILE, Workspace, read_workspace
 from lineage_pipeline.core.model.errors import LineageError, SettingsError
+from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.sources.git.remote import list_branches
@@ -90,15 +91,20 @@ def check_access(workspace: Workspace, name: str) -> dict[str, Any]:
     try:
         source = open_source(workspace, name)
         listing = source.list()
-        problems = {path: found.reason for path, found in listing.items() if isinstance(found, Unread) and found.code}
+        problems = {path: found for path, found in listing.items() if isinstance(found, Unread) and found.code}
         if isinstance(source, CatalogSource):
             tried = source.fetch([found for found in listing.values() if isinstance(found, Listed)][:_OBJECTS_TRIED])
-            problems |= {path: found.reason for path, found in tried.items() if isinstance(found, Unread)}
+            problems |= {path: found for path, found in tried.items() if isinstance(found, Unread)}
         first = next(
-            (f"{len(problems):,} objects cannot be read, such as {path}: {why}" for path, why in problems.items()), None
+            (
+                f"{len(problems):,} objects cannot be read, such as {path}: {why.reason}"
+                for path, why in problems.items()
+            ),
+            None,
         )
         error = first or (None if listing else "it shows no object")
-        if error and isinstance(source, CatalogSource):
+        has_only_failures = {why.code for why in problems.values()} == {GapCode.SOURCE_STALE}
+        if error and isinstance(source, CatalogSource) and not has_only_failures:
             error += f". The account needs {source.needs}"
     except LineageError as failure:
         listing, error = {}, str(failure)

@@ -192,6 +192,8 @@ class NameResolver:
         if len(parts) == 1:
             return None
         for level in scope.outwards():
+            if len(parts) == 3 and (owner := self._alias_behind_database(parts, level)):
+                return self._column_of(owner, ref, 2), 3
             for length in (1,) if len(parts) == 2 else range(min(len(parts) - 1, 4), 0, -1):
                 owner = level.range(parts[:length])
                 if owner and (length <= len(owner.names) or not self._session.scoping.struct_paths):
@@ -211,6 +213,13 @@ class NameResolver:
             return None
         reason = f"no table, alias or variable is named {'.'.join(parts[:-1])}, so {parts[-1]} has no known source"
         return self._unresolved(GapCode.COLUMN_OWNER_UNKNOWN, ref.line, reason), len(parts)
+
+    def _alias_behind_database(self, parts: tuple[str, ...], level: Scope) -> Range | None:
+        """MySQL takes `shop.o.id` for the alias `o`, and stores its views that way."""
+        if self._session.context.engine.scheme != "mysql" or level.range(parts[:2]):
+            return None
+        owner = level.range(parts[1:2])
+        return owner if owner and owner.aliased else None
 
     def _column_of(self, owner: Range, ref: Ref, index: int) -> Value:
         name, line = ref.parts[index], ref.line

@@ -11,7 +11,10 @@ from threading import Lock
 from typing import Any
 from urllib.parse import SplitResult, parse_qsl
 
+from msgspec.structs import replace
+
 from lineage_pipeline.core.model.errors import SourceError
+from lineage_pipeline.core.model.nodes import DatasetKind
 from lineage_pipeline.core.model.records import ColumnRecord
 from lineage_pipeline.sources.connector import Objects, grouped, quoted, table_node
 from lineage_pipeline.sources.databases.drivers import Ask, DriverConnector
@@ -22,14 +25,17 @@ from lineage_pipeline.sources.source import HIDDEN
 _SCHEMAS = "SELECT schema_id, name FROM sys.schemas"
 # Each query that has `{ids}` is asked for a range of schemas.
 _OWN = "JOIN sys.schemas s ON s.schema_id = o.schema_id WHERE o.is_ms_shipped = 0 AND s.schema_id {ids}"
+# Those of a view whose text is hidden too: a bare name in its schema may mean it.
 _COLUMNS = f"""
-SELECT s.name, o.name, c.name, t.name, CAST(p.value AS nvarchar(4000))
+SELECT s.name, o.name, RTRIM(o.type), c.name, t.name, CAST(p.value AS nvarchar(4000))
 FROM sys.objects o
 JOIN sys.columns c ON c.object_id = o.object_id
 LEFT JOIN sys.types t ON t.user_type_id = c.user_type_id
 LEFT JOIN sys.extended_properties p
   ON p.class = 1 AND p.major_id = c.object_id AND p.minor_id = c.column_id AND p.name = 'MS_Description'
-{_OWN} AND o.type IN ('U', 'ET') ORDER BY s.name, o.name, c.column_id"""
+LEFT JOIN sys.sql_modules m ON m.object_id = o.object_id
+{_OWN} AND (o.type IN ('U', 'ET') OR o.type = 'V' AND m.definition IS NULL)
+ORDER BY s.name, o.name, c.column_id"""
 _COMPUTED = f"""
 SELECT s.name, o.name, c.name, c.definition, CASE WHEN c.is_persisted = 1 THEN ' PERSISTED' ELSE '' END
 FROM sys.objects o JOIN sys.computed_columns c ON c.object_id = o.object_id
@@ -119,9 +125,11 @@ class SqlServer(DriverConnector):
             return ask(query.format(ids=ids))
 
         connection = self.connection()
-        for (schema, name), columns in grouped(rows_of(_COLUMNS), 2):
+        for (schema, name, kind), columns in grouped(rows_of(_COLUMNS), 3):
             fields = (ColumnRecord(*column) for column in columns)
-            yield f"{schema}/tables/{name}", [table_node(connection, (connection.database or "", schema, name), fields)]
+            node = table_node(connection, (connection.database or "", schema, name), fields)
+            node = replace(node, kind=DatasetKind.VIEW) if kind == "V" else node
+            yield f"{schema}/{_FOLDERS.get(kind, 'tables')}/{name}", [node]
         for (schema, name), computed in grouped(rows_of(_COMPUTED), 2):
             statements = [
                 text and f"ALTER TABLE {quoted(schema, name)} ADD {quoted(column)} AS {text}{stored};"

@@ -1,6 +1,7 @@
 """Reads the catalog of MySQL or MariaDB. A part is one database."""
 
 import math
+import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
@@ -27,6 +28,14 @@ _RIGHTS_TO_LIST = {
     "functions": {"EXECUTE", "SHOW_ROUTINE"},
     "events": {"EVENT"},
 }
+# By folder: the word for SHOW CREATE, and the column of its answer that has the statement.
+_PROGRAMS = {
+    "procedures": ("PROCEDURE", 2),
+    "functions": ("FUNCTION", 2),
+    "triggers": ("TRIGGER", 2),
+    "events": ("EVENT", 3),
+}
+_DEFINER = re.compile(r"\ACREATE DEFINER=(?:`[^`]*`|\"[^\"]*\"|\S)+ ")
 _DRIVER_OPTIONS = (
     *("user", "password", "host", "port", "unix_socket", "bind_address", "read_timeout", "write_timeout"),
     *("init_command", "program_name", "read_default_file", "read_default_group", "server_public_key"),
@@ -55,6 +64,16 @@ class MysqlSource(DatabaseSource):
                 and (kind in ("tables", "views") or database not in databases)
                 and _error_of_reading(session, database, name) not in _IS_MISSING
             ]
+
+    def _exact_text(self, session: sa.Connection, path: str, ddl: str) -> str:
+        """`information_schema` takes the escapes out of a program's strings, so `'it''s'` would end too early."""
+        database, folder, name = path.split("/", 2)
+        if folder not in _PROGRAMS or not any(quote in ddl for quote in "'\""):
+            return ddl
+        kind, column = _PROGRAMS[folder]
+        statement = session.exec_driver_sql(f"SHOW CREATE {kind} {_quoted(session, database, name)}").one()[column]
+        use, _, _ = ddl.partition("\n")
+        return f"{use}\n{_DEFINER.sub('CREATE ', statement)};" if statement else ddl
 
     def _hidden(self, session: sa.Connection, listing: Listing) -> Collection[str]:
         grants = Grants(session.exec_driver_sql("SHOW GRANTS").scalars())
@@ -116,11 +135,14 @@ def _granted_by_column(session: sa.Connection, listing: Listing) -> list[str]:
 
 def _error_of_reading(session: sa.Connection, database: str, table: str) -> int | None:
     """MySQL's error number for a query that names every column and asks for no row."""
-    quote = session.dialect.identifier_preparer.quote_identifier
     try:
-        session.exec_driver_sql(f"SELECT * FROM {quote(database)}.{quote(table)} LIMIT 0")
+        session.exec_driver_sql(f"SELECT * FROM {_quoted(session, database, table)} LIMIT 0")
     except sa.exc.DBAPIError as error:
         if error.connection_invalidated or error.orig is None:
             raise
         return int(error.orig.args[0])
     return None
+
+
+def _quoted(session: sa.Connection, *parts: str) -> str:
+    return ".".join(map(session.dialect.identifier_preparer.quote_identifier, parts))

@@ -5,11 +5,13 @@ FROM (
     CONCAT(t.table_schema, IF(t.table_type = 'VIEW', '/views/', '/tables/'), t.table_name) AS path,
     CONCAT(
       'CREATE ', IF(t.table_type = 'VIEW', 'VIEW', 'TABLE'),
-      ' `', REPLACE(t.table_schema, '`', '``'), '`.`', REPLACE(t.table_name, '`', '``'), '` (', c.listed, '\n)',
+      ' `', REPLACE(t.table_schema, '`', '``'), '`.`', REPLACE(t.table_name, '`', '``'), '`',
       IF(
         t.table_type = 'VIEW',
-        CONCAT(' AS\n', NULLIF(v.view_definition, '')),
+        -- A view whose table was dropped has no columns.
+        CONCAT(IFNULL(CONCAT(' (', c.listed, '\n)'), ''), ' AS\n', NULLIF(v.view_definition, '')),
         CONCAT(
+          ' (', c.listed, '\n)',
           IF(UPPER(t.engine) IN ('FEDERATED', 'CONNECT', 'SPIDER', 'MRG_MYISAM'), CONCAT(' ENGINE = ', t.engine), ''),
           IF(t.table_comment = '', '', CONCAT(' COMMENT = ', QUOTE(t.table_comment)))
         )

@@ -45,7 +45,7 @@ class DatabaseSource(CatalogSource):
         connection = connection_from_environment(variable)
         if connection.dialect != engine:
             raise SettingsError(f"{variable} is a URL for {connection.dialect}, and {self.name} is of type {engine}")
-        self._database = connection.database
+        self._database, self._dialect = connection.database, dialect_named(engine)
         self._objects = files(__package__).joinpath(f"{engine}.sql").read_text(encoding="utf-8")
         self._url = sa.make_url(os.environ[variable].strip().removeprefix("jdbc:")).set(drivername=self.DRIVER)
         options = {key: ",".join(values) for key, values in self._url.normalized_query.items()}
@@ -69,10 +69,9 @@ class DatabaseSource(CatalogSource):
         paths = [listed.path for listed in objects]
         query = sa.text(f"SELECT path, ddl FROM ({self._objects}) AS o WHERE path IN :paths")
         query = query.bindparams(sa.bindparam("paths", paths, expanding=True))
-        dialect = dialect_named(self.connection().dialect)
         with self._session() as session:
             rows, failures = self._read(session, query, self._parts(session, paths))
-        found = {path: without_data(ddl, dialect) if ddl else HIDDEN for path, ddl in rows} | failures
+            found = {path: self._text(session, path, ddl) if ddl else HIDDEN for path, ddl in rows} | failures
         return {path: found.get(path) or failures.get(f"{self.container_of(path)}/", _GONE) for path in paths}
 
     def names_of(self, path: str) -> tuple[str, ...]:
@@ -82,6 +81,10 @@ class DatabaseSource(CatalogSource):
 
     def container_of(self, path: str) -> str:
         return path.partition("/")[0]
+
+    def _exact_text(self, session: sa.Connection, path: str, ddl: str) -> str:
+        """For an engine whose catalog query may garble an object's text."""
+        return ddl
 
     def _hidden(self, session: sa.Connection, listing: Listing) -> Collection[str]:
         """The objects and folders of which the account sees only a part, or nothing, with no error."""
@@ -107,6 +110,14 @@ class DatabaseSource(CatalogSource):
     @abstractmethod
     def _is_busy(self, error: BaseException | None) -> bool:
         """Whether the server has no connection to spare."""
+
+    def _text(self, session: sa.Connection, path: str, ddl: str) -> str | Unread:
+        try:
+            return without_data(self._exact_text(session, path, ddl), self._dialect)
+        except sa.exc.DBAPIError as error:
+            if error.connection_invalidated:
+                raise
+            return failed(self._cause(error))
 
     def _read(
         self, session: sa.Connection, query: sa.TextClause, parts: Mapping[Any, str]

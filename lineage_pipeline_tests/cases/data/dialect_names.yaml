@@ -50,3 +50,14 @@
       insert into &zoo_schema.feeds (id) select id from &prefix.meals;
   reads: [zoo.meals, old_meals]
   writes: [zoo.feeds]
+
+- id: mysql-alias-behind-its-database
+  dialect: mysql
+  why: MySQL stores and dumps a view with the database before the alias of another view.
+  files:
+    dump.sql: |
+      CREATE VIEW `zoo`.`fed` AS select `zoo`.`m`.`id` AS `id`,`zoo`.`name` AS `name`
+      from (`zoo`.`meals` `m` join `zoo`.`animals` `zoo`);
+  reads: [zoo.meals, zoo.animals]
+  writes: [zoo.fed]
+  columns: [zoo.meals.id -> zoo.fed.id, zoo.animals.name -> zoo.fed.name]

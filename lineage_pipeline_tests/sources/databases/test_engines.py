@@ -156,6 +156,38 @@ def test_mysql_and_what_it_hides(operator, every_mysql, monkeypatch):
     assert (short(operator.columns()), operator.gaps()) == (edges, hidden)
 
 
+def test_mysql_is_read_whole_with_the_least_rights_as_it_stores_things(estate, every_mysql, monkeypatch):
+    """It qualifies a view's alias with a database, unescapes a program's strings, and gives a broken view no column."""
+    every_mysql.run(
+        *("CREATE DATABASE shop", "USE shop", "CREATE TABLE orders (id int)", "CREATE TABLE gone (id int)"),
+        "CREATE TABLE log (a text, b text, c text, d text)",
+        "CREATE VIEW big AS SELECT id FROM orders",
+        "CREATE VIEW bigger AS SELECT b.id FROM big b",
+        "CREATE VIEW broken AS SELECT id FROM gone",
+        "DROP TABLE gone",
+        *(
+            rf"CREATE {program} INSERT INTO log ({column}) SELECT concat('it''s \\', id) FROM orders"
+            for column, program in {
+                "a": "PROCEDURE p() COMMENT 'Logs'",
+                "b": "TRIGGER k AFTER INSERT ON orders FOR EACH ROW",
+                "c": "EVENT e ON SCHEDULE EVERY 1 DAY DO",
+            }.items()
+        ),
+        "GRANT SELECT, SHOW VIEW, TRIGGER, EVENT ON shop.* TO reader",
+        f"GRANT {'EXECUTE ON shop.*' if every_mysql.is_mariadb else 'SHOW_ROUTINE ON *.*'} TO reader",
+        *(["GRANT SELECT ON mysql.proc TO reader"] if every_mysql.is_mariadb else []),
+    )
+    monkeypatch.setenv("DB_URL", every_mysql.url("reader", "shop"))
+    estate.sweep(live("mysql"))
+    assert short(fact for fact in estate.facts if "->" in fact) == {
+        "orders.id -> big.id",
+        "big.id -> bigger.id",
+        "gone.id -> broken.id",
+        *(f"orders.id -> log.{column}" for column in "abc"),
+    }
+    assert estate.gaps == set()
+
+
 def test_code_without_a_connection_joins_the_one_database_that_fits(operator, shop):
     write_tree(operator.folder, {"etl/copy.sql": "CREATE TABLE shop.copy AS SELECT * FROM shop.big"})
     configure(operator, "postgres", more="  etl: {type: folder, path: etl}")

@@ -84,6 +84,26 @@ def test_mysql_is_read_past_a_locked_table(every_mysql, estate, monkeypatch):
     assert short(fact for fact in estate.facts if "->" in fact) == {"orders.id -> big.id"}
 
 
+def test_a_failing_mysql_database_keeps_its_facts(every_mysql, estate, monkeypatch, lineage):
+    """No lock or grant was found to do it, so the query gets a condition that the server fails for one database."""
+    every_mysql.run(*MYSQL)
+    monkeypatch.setenv("DB_URL", every_mysql.url())
+    estate.sweep(live("mysql"))
+    facts, initialise = estate.facts, DatabaseSource.__init__
+
+    def with_a_fault(source, settings):
+        initialise(source, settings)
+        source._objects += " WHERE (SELECT 1 UNION SELECT 2 FROM DUAL WHERE 'crm' IN :parts)"
+
+    monkeypatch.setattr(DatabaseSource, "__init__", with_a_fault)
+    every_mysql.run("DROP VIEW shop.big", "DROP VIEW crm.hot")
+    assert estate.sweep().objects_retired == 1
+    assert {fact for fact in estate.facts if "crm" in fact} == {fact for fact in facts if "crm" in fact}
+    assert estate.gaps == {("source_stale", "crm/")}
+    said = lineage("source", "test").out
+    assert ("more than 1 row" in said, "The account needs" in said) == (True, False)
+
+
 @pytest.mark.parametrize(("kind", "schema"), [("mssql", "büro"), ("oracle", "BÜRO")])
 def test_a_failing_schema_keeps_its_facts_and_the_others_are_read(kind, schema, start, estate, lineage):  # noqa: F811
     database, catalog = start(kind), CATALOGS[kind]

@@ -63,6 +63,20 @@ def test_a_bare_name_finds_a_synonym_of_the_same_schema(start, estate):  # noqa:
     assert {fact for fact in estate.facts if "注文" in fact} == CATALOGS["mssql"].dropped
 
 
+def test_a_bare_name_finds_an_encrypted_view_of_the_same_schema(start, estate):  # noqa: F811
+    start("mssql").catalog.executescript("""
+        INSERT INTO stored VALUES (20, 5, 'Orders', 'V ', 0, 0);
+        INSERT INTO sql_modules VALUES (20, NULL);
+        INSERT INTO columns VALUES (20, 1, 'Net', 56);
+        UPDATE sql_modules SET definition = 'CREATE VIEW v AS SELECT * FROM Orders' WHERE object_id = 5;
+    """)
+    estate.sweep()
+    assert {fact for fact in estate.facts if "->" in fact and "注文" in fact} == {
+        "shop.büro.orders.net -> shop.büro.注文.net"
+    }
+    assert estate.node("shop.büro.orders").kind == "view"
+
+
 def test_a_trigger_follows_its_renamed_table(added_by):
     assert added_by(
         ("k", "TR", "CREATE TRIGGER k ON Purchases AFTER INSERT AS INSERT Log SELECT Net FROM inserted")
