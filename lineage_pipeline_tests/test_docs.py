@@ -16,7 +16,12 @@ from lineage_pipeline_tests.trees import commit_tree, write_tree
 ROOT = Path(__file__).parents[1]
 PAGES = {
     path: path.read_text(encoding="utf-8")
-    for path in (ROOT / "README.md", ROOT / "examples/README.md", *sorted(ROOT.glob("docs/*.md")))
+    for path in (
+        ROOT / "README.md",
+        ROOT / "CONTRIBUTING.md",
+        ROOT / "examples/README.md",
+        *sorted(ROOT.glob("docs/**/*.md")),
+    )
 }
 
 
@@ -80,7 +85,7 @@ def test_links():
     assert [
         (path.name, anchor) for path, anchor in targets if not path.exists() or (anchor and anchor not in anchors(path))
     ] == []
-    assert {path for path in PAGES if path.parent.name == "docs"} <= {
+    assert {path for path in PAGES if ROOT / "docs" in path.parents} <= {
         ROOT / file for page, file, _ in links if page == ROOT / "README.md"
     }
 
