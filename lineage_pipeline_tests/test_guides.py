@@ -14,6 +14,7 @@ from pathlib import Path
 
 import pytest
 
+from lineage_pipeline_tests.servers import run_sql
 from lineage_pipeline_tests.trees import commit_tree
 
 ROOT = Path(__file__).parents[1]
@@ -45,12 +46,13 @@ def is_shown_in(output, lines):
 def test_a_page_does_what_it_shows(page, tmp_path, postgres):
     shutil.copytree(ROOT / "examples", tmp_path / "examples", ignore=shutil.ignore_patterns("lineage-out", "state"))
     commit_tree(tmp_path, {".gitignore": (ROOT / ".gitignore").read_text()})
+    run_sql(warehouse := postgres.new_database(), "CREATE TABLE campaigns (id int)")
     steps = list(steps_of((ROOT / "docs" / page).read_text(encoding="utf-8")))
     script = "".join(f'{command}\ncode=$?; echo "{END}$code"; (exit $code)\n' for command, _ in steps)
     session = subprocess.run(
         ["bash", "-c", f'lineage() {{ "{sys.executable}" -m lineage_pipeline "$@"; }}\n{script}'],
         cwd=tmp_path,
-        env=os.environ | {"WAREHOUSE_URL": postgres.new_database()},
+        env=os.environ | {"WAREHOUSE_URL": warehouse},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,

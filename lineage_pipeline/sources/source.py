@@ -55,7 +55,8 @@ class OpenSource(ABC):
         """The database that it is, or on which its code runs."""
         return connection_from_environment(self.settings.url_env) if self.settings.url_env else Connection()
 
-    def own_file(self, stem: str) -> OwnFile | None:
+    def own_file(self, stem: str, folder: str = "") -> OwnFile | None:
+        """`folder` is empty for the root, and else ends in a slash."""
         return None
 
     def names_of(self, path: str) -> tuple[str, ...]:

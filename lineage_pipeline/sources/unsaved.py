@@ -50,12 +50,12 @@ class UnsavedFolder(FolderSource):
         content = self._by_location.get(location)
         return location if content is None else content_location(content)
 
-    def own_file(self, stem: str) -> OwnFile | None:
-        for path in f".lineage/{stem}.yaml", f".lineage/{stem}.yml":
+    def own_file(self, stem: str, folder: str = "") -> OwnFile | None:
+        for path in f"{folder}.lineage/{stem}.yaml", f"{folder}.lineage/{stem}.yml":
             if path in self._unsaved:
                 content = self._unsaved[path]
                 return None if content is None else OwnFile(self._root / path, content)
-        return super().own_file(stem)
+        return super().own_file(stem, folder)
 
     def cited(self, blob_ids: Mapping[str, str]) -> Source:
         """No link leads to an unsaved text."""

@@ -32,14 +32,20 @@ class FileSettings(Struct, frozen=True):
 
 
 class Rule(Struct, frozen=True):
-    """Settings for the files that match some globs. `place` is the file and line where the rule is written."""
+    """Settings for the files that match some globs. `place` is the file and line where the rule is written.
+
+    The globs start at `folder`, which ends in a slash unless it is the root.
+    """
 
     globs: tuple[Glob, ...]
     settings: FileSettings
     place: str
+    folder: str = ""
 
     def captures(self, path: str) -> dict[str, str] | None:
-        return next(filter(None, (glob.captures(path) for glob in self.globs)), None)
+        if not path.startswith(self.folder):
+            return None
+        return next(filter(None, (glob.captures(path.removeprefix(self.folder)) for glob in self.globs)), None)
 
 
 def settings_by_path(paths: Sequence[str], defaults: FileSettings, rules: Sequence[Rule]) -> dict[str, FileSettings]:

@@ -46,8 +46,8 @@ class FolderSource(OpenSource):
             edited[path] = now
         return edited
 
-    def own_file(self, stem: str) -> OwnFile | None:
-        candidates = (self._root / ".lineage" / f"{stem}{suffix}" for suffix in (".yaml", ".yml"))
+    def own_file(self, stem: str, folder: str = "") -> OwnFile | None:
+        candidates = (self._root / folder / ".lineage" / f"{stem}{suffix}" for suffix in (".yaml", ".yml"))
         file = next(filter(os.path.lexists, candidates), None)
         if file and not Path(os.path.realpath(file)).is_relative_to(self._root):
             raise SettingsError(f"{file}: a link out of the scanned folder; to use its target, name it with --{stem}")

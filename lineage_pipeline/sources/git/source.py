@@ -46,8 +46,8 @@ class GitSource(OpenSource):
     def list(self) -> Listing:
         return dict(self._listing)
 
-    def own_file(self, stem: str) -> OwnFile | None:
-        for path in f".lineage/{stem}.yaml", f".lineage/{stem}.yml":
+    def own_file(self, stem: str, folder: str = "") -> OwnFile | None:
+        for path in f"{folder}.lineage/{stem}.yaml", f"{folder}.lineage/{stem}.yml":
             if isinstance(file := self._listing.get(path), Listed):
                 if file.size > MEGABYTE:
                     raise SettingsError(f"{self.name}/{path}: a settings file may be 1 MB at most")

@@ -1,6 +1,6 @@
 """Combines a source's flags, connection and settings files into the settings of each file."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -8,6 +8,7 @@ from msgspec import structs
 
 from lineage_pipeline.compiler.sql.dialects import canonical_dialect
 from lineage_pipeline.core.config.environment import MEGABYTE
+from lineage_pipeline.core.config.globs import Glob
 from lineage_pipeline.core.config.projects import project_settings, within_project
 from lineage_pipeline.core.config.rules import SKIP, FileSettings, Rule, settings_by_path
 from lineage_pipeline.core.model.errors import SettingsError
@@ -20,6 +21,8 @@ from lineage_pipeline.sources.source import CatalogSource, OpenSource, OwnFile
 
 if TYPE_CHECKING:
     from lineage_pipeline.core.config.validation import Vocabulary
+
+_NESTED_SETTINGS = ("/.lineage/config.yaml", "/.lineage/config.yml")
 
 
 class TreeSettings(NamedTuple):
@@ -58,7 +61,7 @@ class Layout:
     """What follows for each file from the settings, from the names of the files around it, and from project files."""
 
     def __init__(self, source: OpenSource, locations: Mapping[str, bytes]) -> None:
-        self.settings = load_settings(source)
+        self.settings = load_settings(source, locations)
         self.stated = self.settings.by_path(list(locations))
         self._source = source
         self._locations = locations
@@ -78,7 +81,7 @@ class Layout:
             return ""
 
 
-def load_settings(source: OpenSource) -> TreeSettings:
+def load_settings(source: OpenSource, paths: Iterable[str] = ()) -> TreeSettings:
     given, defaults = source.settings, FileSettings()
     rules: tuple[Rule, ...] = ()
     aliases: tuple[Alias, ...] = ()
@@ -96,10 +99,24 @@ def load_settings(source: OpenSource) -> TreeSettings:
     dialect = given.dialect or connection.dialect
     operators = FileSettings(dialect=canonical_dialect(dialect) if dialect else None, database=connection.database)
     operators = structs.replace(operators, variables=dict(given.variables))
+    if not given.config:
+        rules = (*_rules_of_subfolders(source, paths, operators), *rules)
     format_of = source.format_of if isinstance(source, CatalogSource) else None
     return TreeSettings(
         defaults.overridden(operators), rules, connection.server, aliases, format_of, links + given.links
     )
+
+
+def _rules_of_subfolders(source: OpenSource, paths: Iterable[str], operators: FileSettings) -> Iterator[Rule]:
+    """A folder is read alike, whether it is scanned alone or as part of a larger tree."""
+    folders = {path.rpartition(".lineage/")[0] for path in paths if path.endswith(_NESTED_SETTINGS)}
+    for folder in sorted(folders):
+        if file := source.own_file("config", folder):
+            from lineage_pipeline.core.config.tree_file import read_tree_file
+
+            defaults, rules, _ = read_tree_file(file.path, vocabulary(), file.data)
+            yield Rule((Glob("**"),), defaults.overridden(operators), str(file.path), folder)
+            yield from (structs.replace(rule, folder=folder) for rule in rules)
 
 
 def vocabulary() -> "Vocabulary":

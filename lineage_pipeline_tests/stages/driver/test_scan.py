@@ -250,6 +250,23 @@ def test_a_connection_and_aliases_become_link_options(root, resources, monkeypat
     )
 
 
+def test_a_subfolders_settings_apply_below_it(root, resources):
+    files = {
+        CONFIG: "database: main\nschema: s\nrules: [{files: shop/old.sql, database: archive}]",
+        f"shop/{CONFIG}": "database: shop\ndialect: oracle\nrules: [{files: '/{name}/*.sql', schema: '{name}'}]",
+        f"shop/eu/{CONFIG}": "database: shop_eu",
+        **dict.fromkeys(["a.sql", "shop/a.sql", "shop/old.sql", "shop/eu/a.sql", "shopping/a.sql"], "DELETE FROM t"),
+    }
+    extracted = _extracted(Folder(write_tree(root, files), dialect="postgres"), resources)
+    assert {file.path: (file.dialect, file.options.database, file.options.schema) for file in extracted.files} == {
+        "a.sql": ("postgres", "main", "s"),
+        "shop/a.sql": ("postgres", "shop", "s"),
+        "shop/old.sql": ("postgres", "archive", "s"),
+        "shop/eu/a.sql": ("postgres", "shop_eu", "eu"),
+        "shopping/a.sql": ("postgres", "main", "s"),
+    }
+
+
 def test_a_trees_settings_cannot_be_a_link_out_of_it(root, tmp_path):
     write_tree(tmp_path, {"elsewhere/config.yaml": "schema: s"})
     (root / ".lineage").symlink_to(tmp_path / "elsewhere")
