@@ -188,6 +188,14 @@ def test_mysql_is_read_whole_with_the_least_rights_as_it_stores_things(estate, e
     assert estate.gaps == set()
 
 
+def test_an_empty_database_can_be_tested(lineage, tmp_path, postgres, mariadb, monkeypatch):
+    mariadb.run("CREATE DATABASE shop")
+    for engine, url in ("postgres", postgres.new_database()), ("mysql", mariadb.url()):
+        monkeypatch.setenv("DB_URL", url)
+        (tmp_path / "lineage.yaml").write_text(live(engine))
+        assert lineage("source", "test").out.startswith("live: it shows no object")
+
+
 def test_code_without_a_connection_joins_the_one_database_that_fits(operator, shop):
     write_tree(operator.folder, {"etl/copy.sql": "CREATE TABLE shop.copy AS SELECT * FROM shop.big"})
     configure(operator, "postgres", more="  etl: {type: folder, path: etl}")
