@@ -209,7 +209,7 @@ class Expressions:
         return computed.named_like(value) if is_alone else computed  # A cast keeps the name.
 
     def _subquery(self, subquery: Subquery, scope: Scope, text: str) -> Value:
-        with self._session.naming.in_subquery():
+        with self._session.naming.copies.in_subquery():
             relation = self._rows(_without_stars(subquery.plan) if subquery.rows_only else subquery.plan, scope)
         if subquery.rows_only:
             return Value(relation.effects)

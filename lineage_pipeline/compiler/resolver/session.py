@@ -191,7 +191,7 @@ class Session:
         first, *others = self.written(name)[0]
         sites = [origin.site for origin in new_rows.effects if origin.column == ROWS] if new_rows else None
         for written in (first, *others) if first.schema_is_assumed else (first,):
-            self.naming.note_write(written.key, self.findings.site, sites)
+            self.naming.copies.note_write(written.key, self.findings.site, sites)
         if new_rows:
             self.naming.note_new_rows(first)
 
