@@ -17,7 +17,7 @@ from lineage_pipeline.compiler.resolver.reads import rows_of
 from lineage_pipeline.compiler.resolver.references import generated_at, listed_spans
 from lineage_pipeline.compiler.resolver.relations import Relations
 from lineage_pipeline.compiler.resolver.scope import Scope
-from lineage_pipeline.compiler.resolver.session import Session
+from lineage_pipeline.compiler.resolver.session import Session, starting_context
 from lineage_pipeline.compiler.resolver.values import NOTHING, Relation, Row, Slot, Value
 from lineage_pipeline.compiler.resolver.writes import (
     as_declared,
@@ -27,11 +27,13 @@ from lineage_pipeline.compiler.resolver.writes import (
     with_generated,
     with_names_from,
 )
+from lineage_pipeline.core.config.connections import server_name
 from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import Column, DatasetKind, NodeId, Schema
 from lineage_pipeline.core.model.references import ReferenceRole
+from lineage_pipeline.core.model.settings import LinkOptions
 from lineage_pipeline.core.plan import steps
 from lineage_pipeline.core.plan.columns import AddColumn, Alteration, Describe, DropColumn, EditColumn, Generate, Locate
 from lineage_pipeline.core.plan.query import Location, Name, Read
@@ -214,7 +216,12 @@ class Tables:
     def redirect(self, step: steps.Redirect) -> None:
         key, _ = self._session.place(step.name)
         self._session.naming.note_declaration(self._session.written(step.name)[0][0].key, Standing.SYNONYM, ())
+        context = self._session.context
+        if step.server:
+            address = server_name(step.server.host, step.server.port)
+            self._session.context = starting_context(step.server.engine, LinkOptions(address, step.server.database))
         target = self._session.dataset(step.target)
+        self._session.context = context
         self._findings.refer(step.target, target, ReferenceRole.READ)
         definition = Definition(stands_for=target.key)
         self._session.create(Created(key, definition, Authority.DDL, self._findings.cite(step.line)))

@@ -94,10 +94,11 @@ class LayOut(Statement, frozen=True):
 
 
 class Redirect(Statement, frozen=True):
-    """Makes a name stand for a table (a synonym) or for a location (a stage)."""
+    """Makes a name stand for a table (a synonym) or for a location (a stage). The table may be on a `server`."""
 
     name: Name
     target: Name | Location
+    server: ForeignServer | None = None
 
 
 class Alter(Statement, frozen=True):

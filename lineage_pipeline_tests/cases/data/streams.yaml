@@ -125,3 +125,34 @@
   reads: [harbour.nets]
   writes: []
   names: [cassandra://default harbour.nets]
+
+- id: flink-views-and-connector-tables-are-only-names
+  files:
+    Load.java: |
+      import org.apache.flink.table.api.*;
+      public class Load {
+        void run(StreamTableEnvironment env) {
+          env.executeSql("CREATE TABLE src (boat STRING, tons INT) WITH ('connector' = 'mysql-cdc', 'hostname' = 'quay',"
+            + " 'database-name' = 'bay', 'table-name' = 'hauls')");
+          env.executeSql("CREATE TABLE dst (name STRING) WITH ('connector' = 'jdbc', 'url' = 'jdbc:postgresql://office/mart',"
+            + " 'table-name' = 'boats')");
+          Table large = env.sqlQuery("SELECT boat FROM src WHERE tons > 9");
+          env.createTemporaryView("large_hauls", large);
+          env.executeSql("INSERT INTO dst SELECT * FROM large_hauls");
+        }
+      }
+  reads: [bay.hauls]
+  writes: [mart.public.boats]
+  columns: [bay.hauls.boat -> boats.name]
+  names: ["mysql://quay:3306 bay.hauls", "postgres://office:5432 mart.public.boats"]
+
+- id: flink-lake-table-holds-its-rows-and-a-pattern-of-tables-is-a-gap
+  dialect: flink
+  files:
+    a.sql: |
+      CREATE TABLE shards (id INT) WITH ('connector' = 'mysql-cdc', 'database-name' = 'bay', 'table-name' = 'hauls_[0-9]+');
+      CREATE TABLE kept (id INT) WITH ('connector' = 'paimon');
+      INSERT INTO kept SELECT id FROM shards;
+  reads: [shards]
+  writes: [kept]
+  gaps: [statement_unsupported a.sql:1]

@@ -23,7 +23,8 @@ _PROXY_ENGINES = keywords(
     "HUDI AZUREBLOBSTORAGE DISTRIBUTED BUFFER MERGE DICTIONARY FEDERATED CONNECT SPIDER MRG_MYISAM"
 )
 _PROXY_FORMATS = keywords("JDBC POSTGRESQL MYSQL SQLSERVER SNOWFLAKE REDSHIFT BIGQUERY KAFKA MONGODB")
-_CONNECTORS_WITHOUT_DATA = keywords("datagen faker print blackhole")
+# Flink's connectors that make up or discard their rows, or keep them in the table itself.
+_SELF_CONTAINED = keywords("datagen faker print blackhole paimon hudi iceberg")
 _PLACES = keywords(
     "host hostaddr servername dbserver port dbname database schema schema_name table table_name filename"
 )
@@ -72,7 +73,7 @@ def stand_in_steps(name: Name, columns: list[Tokens], options: Tokens, reading: 
         return [StandIn(name.line, name)]
     if find(options, "STORED", "BY") is not None and not any("iceberg" in token.text.lower() for token in options):
         return [StandIn(name.line, name)]
-    connectors = set(option(options, reading, "CONNECTOR")) - _CONNECTORS_WITHOUT_DATA  # Flink's
+    connectors = set(option(options, reading, "CONNECTOR")) - _SELF_CONTAINED
     if connectors or any(token.key == "DATA_SOURCE" for token in options):
         return [StandIn(name.line, name)]
     if is_table_function(options, reading):

@@ -8,7 +8,7 @@ from lineage_pipeline.compiler.sql.boundaries import opens_cte
 from lineage_pipeline.compiler.sql.reading import Reading
 from lineage_pipeline.compiler.sql.statements.arguments import description, option, pass_existence
 from lineage_pipeline.compiler.sql.statements.columns import is_constraint, is_generated, read_column, split_columns
-from lineage_pipeline.compiler.sql.statements.connectors import jdbc_table, kafka_topic
+from lineage_pipeline.compiler.sql.statements.connectors import flink_table, jdbc_table, kafka_topic
 from lineage_pipeline.compiler.sql.statements.constraints import constraint_steps, layout_steps
 from lineage_pipeline.compiler.sql.statements.foreign_tables import (
     is_table_function,
@@ -51,7 +51,8 @@ _TAILS = (
 
 def create_table(cursor: Cursor, reading: Reading, kind: DatasetKind, modifiers: frozenset[str]) -> list[Step]:
     line, if_missing = reading.line(cursor.tokens[0].line), pass_existence(cursor)
-    reading.file.is_pipeline |= bool(modifiers & {"LIVE", "STREAMING"})
+    if modifiers & {"LIVE", "STREAMING"}:
+        reading.file.is_pipeline, step = True, replace(step, is_model=True)
     before_name, name = cursor.at, reading.new_name(cursor)
     written = cursor.tokens[before_name : cursor.at]
     rest = _with_unknown_query(cursor.rest(), reading)
@@ -79,6 +80,8 @@ def create_table(cursor: Cursor, reading: Reading, kind: DatasetKind, modifiers:
         step = replace(step, temporary=reading.file.stays_in_file(name.parts[-1]))
     if step.temporary and start == len(rest) and (remote := jdbc_table(after_columns, reading)):
         return [remote.read_by(step)]
+    if start == len(rest) and (remote := flink_table(after_columns, reading)):
+        return remote.named_by(step, name)
     if start == len(rest) and (topic := kafka_topic(after_columns, reading, line)):
         described = replace(step, name=topic, kind=DatasetKind.TOPIC, temporary=False, documented=True)
         return [described, Redirect(line, name, topic)]

@@ -325,7 +325,7 @@ def _moves_no_data(ends: list[End]) -> bool:
 
 
 def _listed_columns(endpoint: Endpoint | None, call: Call) -> list[Text]:
-    return strings(argument(call, endpoint.columns)) if isinstance(endpoint, TableEndpoint) else []
+    return (strings(argument(call, endpoint.columns)) or []) if isinstance(endpoint, TableEndpoint) else []
 
 
 def _mention_listed(endpoint: Endpoint | None, tables: list[End | Value], role: ReferenceRole, call: Call) -> None:

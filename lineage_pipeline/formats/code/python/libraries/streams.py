@@ -6,7 +6,7 @@ A source's rows travel along the chain of calls to the sink that is attached to 
 import re
 from dataclasses import dataclass
 
-from lineage_pipeline.formats.code.python.frames.storage import THROUGH_VALUES
+from lineage_pipeline.formats.code.python.frames.storage import THROUGH_VALUES, exact_frame
 from lineage_pipeline.formats.code.python.libraries.endpoints import Channel, Endpoint, FileEndpoint, TableEndpoint
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, frames_in
 from lineage_pipeline.sdk.datasets.queries import SqlRunner
@@ -40,6 +40,7 @@ _FILE, _JOB_FILE = FileEndpoint("0"), FileEndpoint("1")
 _BIGQUERY, _IN_KEYSPACE = TableEndpoint("0", "bigquery"), _CassandraTable()
 _HADOOP_FILES = r"(?:\b(?:fs|hdfs)|fileSystem|getFileSystem)\.\w+ "
 _FILE_IO = r"\b(?:Text|Avro|Parquet|File|TFRecord|Xml|Csv|Json)IO\."
+_NAMES_A_VIEW = ("createTemporaryView", "registerTable", "registerDataStream")
 
 # By the names of the methods. Of several rows for one name, the first that applies counts.
 _ROWS = (
@@ -110,6 +111,10 @@ def rule(callee: Unknown, call: Call) -> Value:
     if callee.name.startswith("FlinkKafkaProducer") and call.args:
         has_broker = isinstance(call.get(0), Text) and isinstance(call.get(1), Text)
         return _connect(_Connector("flink", "", Channel("kafka", str(int(has_broker))), writes=True), callee, call)
+    if callee.name in _NAMES_A_VIEW and "flink" in call.source.text and isinstance(view := call.get(0), Text):
+        rows = exact_frame(call.get(1)) or call.relational.opaque(frames_in(call.args), THROUGH_VALUES)
+        call.transfers.define_temporary(view, rows)
+        return None
     if callee.name in LISTENERS:
         return _connect(_Connector("", "", Channel(LISTENERS[callee.name], "0")), callee, call)
     if call.args and (connector := _connector_of(callee, call)):
@@ -135,8 +140,10 @@ def _connector_of(callee: Unknown, call: Call) -> _Connector | None:
 def _connect(connector: _Connector, callee: Unknown, call: Call) -> Unknown:
     result = callee.after(call, frames=())
     if connector.endpoint is None:
-        ran = SqlRunner(call.recorder, call.place, Connection(connector.dialect)).run(call.as_text(call.get(0)))
-        result.frames = (ran.rows,) if ran.rows else ()
+        queries = SqlRunner(call.recorder, call.place, Connection(connector.dialect))
+        is_query = callee.name == "sqlQuery"
+        ran = queries.run(call.as_text(call.get(0)), keeps_rows=is_query)
+        result.frames, result.is_exact = ((ran.rows,), is_query) if ran.rows else ((), False)
         result.sink = next((target for target, _ in ran.writes), None) if "Jdbc" in callee.path else None
         return result
     values = connector.endpoint.values(callee, call) or [call.transfers.table()]
