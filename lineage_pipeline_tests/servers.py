@@ -3,6 +3,7 @@
 import os
 import shutil
 import socket
+import stat
 import subprocess
 import tempfile
 import time
@@ -111,9 +112,11 @@ def running_postgres_18():
     """With TLS."""
     installed = _from_conda_forge("postgresql", "PostgreSQL 18")
     with _postgres_folder() as folder:
-        if os.geteuid() == 0:  # The user that it runs as may not be let into root's folders.
-            needless = shutil.ignore_patterns("include", "man", "doc", "locale", "terminfo", "zoneinfo", "*.a")
-            installed = shutil.copytree(installed, folder / "programs", symlinks=True, ignore=needless)
+        # As root it runs under another user, who may not be let into this folder. A plain copy would not run.
+        if os.geteuid() == 0 and not all(above.stat().st_mode & stat.S_IXOTH for above in installed.resolve().parents):
+            clone = ["create", "--yes", "--quiet", "--offline", "--clone", installed, "--prefix", folder / "programs"]
+            subprocess.run([_program("micromamba"), *clone], check=True)
+            installed = folder / "programs"
         server = Postgres(folder, installed / "bin")
         server.offer_tls()
         with _started(server):

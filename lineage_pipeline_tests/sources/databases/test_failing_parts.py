@@ -5,6 +5,7 @@ from contextlib import closing
 import psycopg2
 import pytest
 
+from lineage_pipeline.sources.databases.postgres import PostgresSource
 from lineage_pipeline.sources.databases.source import DatabaseSource
 from lineage_pipeline.workspace.registry import open_source, workspace_in
 from lineage_pipeline_tests.servers import run_sql
@@ -72,6 +73,17 @@ def test_a_table_that_is_locked_after_the_listing(shop, tmp_path):
         listing.keys(),
         {"public/tables/people", "public/views/mails", "public/views/dropped"},
     )
+
+
+def test_a_lost_connection_fails_the_source_and_retires_nothing(shop, estate, monkeypatch):
+    def hang_up(source, session, seconds):
+        if session.in_nested_transaction():
+            session.exec_driver_sql("SELECT pg_terminate_backend(pg_backend_pid())")
+
+    estate.sweep(live("postgres"))
+    facts = estate.facts
+    monkeypatch.setattr(PostgresSource, "_wait_for_locks", hang_up)
+    assert (estate.sweep().status, estate.facts, estate.gaps) == ("failed", facts, {("source_stale", "")})
 
 
 def test_mysql_is_read_past_a_locked_table(every_mysql, estate, monkeypatch):
