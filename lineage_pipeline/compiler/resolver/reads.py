@@ -25,13 +25,13 @@ def read_dataset(
         reason = f"{table.key.id.name} holds the rows of one session, which other code fills"
         session.findings.gap(GapCode.COLUMN_OWNER_UNKNOWN, source.line, reason, table.key.id)
     if columns is not None:
-        table = _narrowed(table, set(columns))
+        table = _narrowed(table, columns)
     return rows_of(table, session.findings.site, source.line, session.findings.cite(source.line, span=source.span))
 
 
-def _narrowed(table: FoundTable, names: set[str]) -> FoundTable:
+def _narrowed(table: FoundTable, names: tuple[str, ...]) -> FoundTable:
     schema = table.definition.schema
-    kept = tuple([column for column in schema.columns if column.name.lower() in names])
+    kept = tuple(column for name in names for column in schema.named(name))
     return replace(table, definition=replace(table.definition, schema=replace(schema, columns=kept)))
 
 

@@ -216,11 +216,8 @@ def _has_sources(row: Row) -> bool:
 
 
 def as_declared(names: Sequence[str], schema: Schema) -> list[str]:
-    exact = {column.name for column in schema.columns} if names else set()
-    if exact.issuperset(names):
-        return list(names)
-    declared = {column.name.lower(): column.name for column in schema.columns}
-    return [name if name in exact else declared.get(name.lower(), name) for name in names]
+    spellings = ([column.name for column in schema.named(name)] for name in names)
+    return [found[-1] if found and name not in found else name for name, found in zip(names, spellings, strict=True)]
 
 
 def _insertable(target: Definition, skipped: Sequence[str]) -> list[str]:
@@ -235,7 +232,7 @@ def _by_name(row: Row, schema: Schema, *, keep_extras: bool) -> Row:
     row = with_every_name(row)
     names = as_declared([slot.name for slot in row.slots], schema)
     row = Row([replace(slot, name=name) for slot, name in zip(row.slots, names, strict=True)])
-    if not schema.complete:
+    if not schema.complete or not any(slot.open or _is_starred(slot) for slot in row.slots):
         return row
     declared = [column.name for column in schema.columns]
     slots = [slot for slot in row.slots if keep_extras or slot.open or slot.name in declared or not _is_starred(slot)]

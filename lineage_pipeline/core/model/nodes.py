@@ -1,6 +1,7 @@
 """The nodes of the lineage graph: datasets with their columns, and jobs."""
 
 from enum import StrEnum
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -69,11 +70,23 @@ class Column(Struct, frozen=True, omit_defaults=True):
         return dict(self.annotations.meta).get("source_columns", "") if self.annotations.meta else ""
 
 
-class Schema(Struct, frozen=True):
+class Schema(Struct, frozen=True, dict=True):
     """Columns in order. An incomplete schema may have further columns, at any position."""
 
     columns: tuple[Column, ...]
     complete: bool
+
+    @cached_property
+    def _by_lower_name(self) -> dict[str, list[Column]]:
+        """It is made once, since each field of a BI model is a job that looks up a few columns of its table."""
+        columns: dict[str, list[Column]] = {}
+        for column in self.columns:
+            columns.setdefault(column.name.lower(), []).append(column)
+        return columns
+
+    def named(self, name: str) -> list[Column]:
+        """In any letter case."""
+        return self._by_lower_name.get(name.lower(), [])
 
     def may_have(self, name: str) -> bool:
         return not self.complete or any(column.name == name for column in self.columns)
