@@ -18,10 +18,10 @@
     partition.xmla: |
       {"create": {"parentObject": {"database": "Dairy", "table": "Milk"},
         "partition": {"name": "old", "source": {"query": "SELECT l FROM dbo.archive"}}}}
-  reads: [farm.dbo.milkings]
+  reads: [farm.dbo.milkings, dbo.archive]
   writes: [Dairy.Milk]
   columns: [dbo.milkings.l -> Milk.Litres, Milk.Litres -> Milk.Yield]
-  names: ["mssql://sql1:1433 farm.dbo.milkings", powerbi://north Dairy.Milk]
+  names: ["mssql://sql1:1433 farm.dbo.milkings", mssql://default dbo.archive, powerbi://north Dairy.Milk]
   gaps: [operation_unsupported partition.xmla:2]
   absent: [Curd-77-whey]
 

@@ -13,6 +13,7 @@ from lineage_pipeline.formats.bi.powerbi.project_items import ProjectItem
 from lineage_pipeline.formats.bi.powerbi.tmdl import UNREAD_KEYS, TmdlNode, model_from_json
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.documents import PlacedMapping, entries, load_json, section, text_at
+from lineage_pipeline.sdk.model import Connection
 from lineage_pipeline.sdk.semantic import lower
 from lineage_pipeline.sdk.tree import Tree
 
@@ -39,9 +40,18 @@ def read_script(text: str, context: Context) -> None:
     for command in commands:
         if "model" in section(command, "database"):
             _read_database(section(command, "database"), context)
-            continue
-        for kind in (key for key in command if key not in _TARGET_KEYS):
-            context.gap(f"a script of one `{kind}` is not read", text_at(command, kind, "name"))
+        else:
+            _read_part(command, context)
+
+
+def _read_part(command: PlacedMapping, context: Context) -> None:
+    """The rest of its model is not known."""
+    for kind in (key for key in command if key not in _TARGET_KEYS):
+        context.gap(f"a script of one `{kind}` is read only for its SQL", text_at(command, kind, "name"))
+    root = model_from_json(command)
+    for owner in (root, *root.all("table")):
+        for query in filter(None, (partition.get("query") for partition in owner.all("partition"))):
+            context.run_sql(query, Connection("tsql"))
 
 
 def _commands(script: PlacedMapping) -> Iterator[PlacedMapping]:
