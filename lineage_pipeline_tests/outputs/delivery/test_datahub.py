@@ -63,6 +63,12 @@ def test_names_are_those_of_its_own_ingestion(estate, server, datahub, dialect, 
     assert {source for source, _ in datahub.edges} == {urn, f"{urn}/{field}"}
 
 
+def test_a_job_in_a_hidden_folder_has_a_flow(estate, server, datahub):
+    workflow = "on: push\njobs: {clean: {runs-on: linux, steps: [{run: \"psql -c 'DELETE FROM log'\"}]}}"
+    assert deliver(estate, server, "datahub", {".github/workflows/night.yml": workflow}).waiting == 0
+    assert {job.split()[1] for job in datahub.jobs} == {"%2Egithub/workflows/night"}
+
+
 def test_two_datasets_that_get_one_name_keep_the_edges_of_both(estate, server, datahub):
     sql = 'INSERT INTO d.s."t" (a) SELECT x FROM d.s.one; INSERT INTO d.s.t (b) SELECT y FROM d.s.one'
     deliver(estate, server, "datahub", {"a.sql": sql}, "snowflake")

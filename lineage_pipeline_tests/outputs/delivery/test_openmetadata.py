@@ -55,6 +55,18 @@ def test_a_column_that_it_lacks_is_reported_and_the_others_are_linked(estate, se
     assert catalog.lineage == {(ORDERS, TOTALS): {("amount", "cents")}}
 
 
+def test_columns_are_sent_as_we_spell_them_if_the_search_lists_none(estate, catalog):
+    def answer(request):
+        reply = catalog(request)
+        for hit in reply["hits"]["hits"] if request.path.endswith("fieldQuery") else ():
+            del hit["_source"]["columns"]
+        return reply
+
+    with serving(answer) as server:
+        assert deliver(estate, server, "openmetadata", COPY).sent == 1
+    assert catalog.lineage == {(ORDERS, TOTALS): {("amount", "cents")}}
+
+
 def test_two_jobs_between_the_same_tables_share_an_edge_until_both_are_gone(estate, server, catalog):
     deliver(estate, server, "openmetadata", COPY | STAMP | {"keep.sql": "SELECT 1"})
     assert catalog.lineage == {(ORDERS, TOTALS): {("amount", "cents"), ("placed", "day")}}
@@ -100,6 +112,14 @@ def test_names_take_the_spelling_of_its_own_ingestion(estate, dialect, written, 
     with serving(catalog) as server:
         assert deliver(estate, server, "openmetadata", {"copy.sql": sql}, dialect).waiting == 0
     assert catalog.lineage == {(source, target): {columns}}
+
+
+def test_a_table_that_gets_a_fuller_name_keeps_its_edge(estate, server, catalog):
+    """The removal of the edge under its old names must not follow its arrival under the new ones."""
+    sql = "INSERT INTO {0}.totals (cents) SELECT amount FROM {0}.orders"
+    for schema in "sales", "shop.sales", "sales":
+        assert deliver(estate, server, "openmetadata", {"copy.sql": sql.format(schema)}).waiting == 0
+        assert catalog.lineage == {(ORDERS, TOTALS): {("amount", "cents")}}
 
 
 def test_buckets_are_linked_and_what_it_cannot_hold_is_left_out(estate):

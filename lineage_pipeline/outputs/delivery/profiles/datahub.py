@@ -31,7 +31,7 @@ class DataHub(Profile):
             if job := event.get("job"):
                 inputs = dict.fromkeys(_dataset_name(node_of(dataset)) for dataset in event["inputs"])
                 renamed = {
-                    "job": job | {"name": _escaped(job["name"]), "facets": without(job["facets"], "lineage")},
+                    "job": job | {"name": _job_name(job["name"]), "facets": without(job["facets"], "lineage")},
                     "inputs": [name_of(node) | {"facets": {}} for node in inputs],
                     "outputs": _outputs(event["outputs"]),
                 }
@@ -59,6 +59,11 @@ def _outputs(outputs: list[Json]) -> list[Json]:
                 for field in input_fields
             )
     return [name_of(node) | {"facets": column_lineage_facets(sources)} for node, sources in merged.items()]
+
+
+def _job_name(name: str) -> str:
+    """What precedes the first dot names the job's flow, and must not be empty."""
+    return re.sub(r"^\.", "%2E", _escaped(name))
 
 
 def _dataset_name(dataset: NodeId) -> NodeId:

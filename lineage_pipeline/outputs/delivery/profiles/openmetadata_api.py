@@ -177,6 +177,8 @@ def _spelled_columns(source: _Found, target: _Found) -> tuple[ColumnSources, lis
     sources, targets = _spellings(source), _spellings(target)
 
     def spelled(found: _Found, spellings: dict[str, str], column: str) -> str | None:
+        if not spellings:  # The search has left the columns out.
+            return column
         if (spelling := spellings.get(column) or spellings.get(column.lower())) is None:
             unknown[f"{found.dataset['name']}.{column}"] = None
         return spelling

@@ -62,6 +62,6 @@ def _urn(dataset):
 
 
 def _key(*parts):
-    if re.search("[,()]", "".join(parts)):
-        raise ValueError("these characters delimit the parts of a URN")
+    if not all(parts) or re.search("[,()]", "".join(parts)):
+        raise ValueError("a part of a URN is empty, or holds one of its delimiters")
     return " ".join(parts)
