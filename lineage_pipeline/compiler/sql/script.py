@@ -355,7 +355,8 @@ def _has_unmatched_parenthesis(tokens: Tokens) -> bool:
     if not tokens or tokens[0].key not in ("CREATE", "ALTER", "CALL", "GRANT"):
         return False
     keys = [token.key for token in tokens]
-    return keys.count("(") != keys.count(")")
+    # A partition's range in Doris and StarRocks is half open: `[(1), (9))`.
+    return keys.count("(") + keys.count("[") != keys.count(")") + keys.count("]")
 
 
 def _only_mentions(steps: list[Step]) -> bool:

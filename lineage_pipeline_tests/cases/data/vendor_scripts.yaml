@@ -333,3 +333,48 @@
   reads: [farm/births]
   writes: [births]
   columns: [farm/births.tag -> births.tag]
+
+- id: doris-half-open-ranges
+  kind: sql
+  dialect: doris
+  why: A range opens with a square bracket and closes with a round one.
+  files:
+    a.sql: |
+      CREATE TABLE mart.tolls (day DATE, paid INT) DUPLICATE KEY(day)
+      PARTITION BY RANGE(day) (PARTITION p1 VALUES [('2024-01-01'), ('2024-02-01'))) DISTRIBUTED BY HASH(day);
+      INSERT INTO mart.tolls SELECT seen, fee FROM raw.tolls;
+  reads: [raw.tolls]
+  writes: [mart.tolls]
+  columns: [raw.tolls.seen -> mart.tolls.day, raw.tolls.fee -> mart.tolls.paid]
+
+- id: exasol-known-by-its-character-set
+  kind: sql
+  why: The slash after a function would suggest Oracle.
+  files:
+    a.sql: |
+      CREATE TABLE lib.nicks (nick VARCHAR(20) UTF8 COMMENT IS 'As shown');
+      INSERT INTO lib.nicks SELECT name FROM lib.members;
+    b.sql: |
+      CREATE FUNCTION lib.doubled (n IN DOUBLE) RETURN DOUBLE IS BEGIN RETURN n * 2; END doubled;
+      /
+  reads: [lib.members]
+  writes: [lib.nicks]
+  columns: [lib.members.name -> lib.nicks.nick]
+  dialects: {a.sql: exasol, b.sql: exasol}
+
+- id: informix-loop-that-starts-with-a-setting
+  kind: procedure
+  dialect: informix
+  why: No semicolon ends the query of a FOREACH.
+  files:
+    a.sql: |
+      CREATE PROCEDURE greet ()
+        DEFINE v_nick CHAR(20);
+        FOREACH SELECT nick INTO v_nick FROM staff
+          SET LOCK MODE TO WAIT 3;
+          INSERT INTO greeted (name) VALUES (v_nick);
+        END FOREACH
+      END PROCEDURE;
+  reads: [staff]
+  writes: [greeted]
+  columns: [staff.nick -> greeted.name]

@@ -95,7 +95,7 @@ def _header(cursor: Cursor) -> Tokens:
     if kind == "FOREACH":
         cursor.until("SELECT", "EXECUTE")
         cursor.take()
-    while cursor.until(*_STATEMENTS, "SELECT") is not None and cursor.peek(-1).key in ("UNION", "ALL", "FOR"):
+    while cursor.until(*_STATEMENTS, "SELECT", "SET") is not None and cursor.peek(-1).key in ("UNION", "ALL", "FOR"):
         cursor.take()
     return cursor.tokens[start : cursor.at]
 
