@@ -1,7 +1,6 @@
 """A quick test for whether a statement can hold data at all, so that most queries skip the full search."""
 
 from functools import lru_cache
-from itertools import pairwise
 
 from lineage_pipeline.compiler.sql.literals.expressions import HASHES, JSON_KEY, SHORT_NUMBER
 from lineage_pipeline.compiler.sql.literals.names import STARTS_AS_SQL
@@ -65,9 +64,10 @@ def _is_telling_text(text: str) -> bool:
 def _may_call_in_from(keys: list[str]) -> bool:
     """Whether a table function could stand here, as in `FROM f(` or `FROM t, s.f(`."""
     in_from = [False]
-    for before, key in pairwise(keys):
+    for before, key, after in zip(keys, keys[1:], [*keys[2:], ")"], strict=False):
         if key == "(":
-            if in_from[-1] and before not in ("FROM", "JOIN", ",", "AS"):
+            is_literal = not after
+            if in_from[-1] and (before not in ("FROM", "JOIN", ",", "AS") or is_literal):
                 return True
             in_from.append(in_from[-1])
         elif key == ")" and len(in_from) > 1:

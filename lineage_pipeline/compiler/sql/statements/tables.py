@@ -51,8 +51,8 @@ _TAILS = (
 
 def create_table(cursor: Cursor, reading: Reading, kind: DatasetKind, modifiers: frozenset[str]) -> list[Step]:
     line, if_missing = reading.line(cursor.tokens[0].line), pass_existence(cursor)
-    if modifiers & {"LIVE", "STREAMING"}:
-        reading.file.is_pipeline, step = True, replace(step, is_model=True)
+    is_model = bool(modifiers & {"LIVE", "STREAMING"})
+    reading.file.is_pipeline |= is_model
     before_name, name = cursor.at, reading.new_name(cursor)
     written = cursor.tokens[before_name : cursor.at]
     rest = _with_unknown_query(cursor.rest(), reading)
@@ -68,7 +68,7 @@ def create_table(cursor: Cursor, reading: Reading, kind: DatasetKind, modifiers:
         options.until("TO", "(", "ENGINE")
     receiver = reading.name(options) if reading.family == "clickhouse" and options.accept("TO") else None
     definitions, after_columns = options.group(), options.rest()
-    step = _listed(Define(line, name, kind, if_missing=if_missing), definitions, reading)
+    step = _listed(Define(line, name, kind, if_missing=if_missing, is_model=is_model), definitions, reading)
     step = _with_options(step, after_columns, reading)
     # Oracle's and Teradata's global temporary tables last; only their rows do not.
     lasts = "GLOBAL" in modifiers and reading.family in ("oracle", "teradata") and start == len(rest)
