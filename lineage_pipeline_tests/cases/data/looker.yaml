@@ -717,3 +717,17 @@
     - care.pens.area -> zoo.pens.size
     - care.pens.kind -> zoo.pens.kind
     - zoo.pens.size -> zoo.explores.pens.pens.size
+
+- id: looker-a-cte-called-metrics-does-not-decide-the-engine
+  kind: lookml
+  why: Its first words are those of a Databricks metric view, which would part the table from the warehouse's own.
+  files:
+    hives.view.lkml: |
+      view: hives {
+        derived_table: { sql: WITH metrics AS (SELECT mass FROM `bee-keep.yard.scales`) SELECT mass FROM metrics ;; }
+        dimension: mass {}
+      }
+  reads: [bee-keep.yard.scales]
+  writes: [hives]
+  columns: [yard.scales.mass -> hives.mass]
+  dialects: {hives.view.lkml: bigquery}
