@@ -2,6 +2,7 @@
 
 import time
 from datetime import UTC, datetime
+from typing import TYPE_CHECKING
 from uuid import uuid4
 
 from msgspec.structs import replace
@@ -23,6 +24,9 @@ from lineage_pipeline.formats.registry import BY_MODEL
 from lineage_pipeline.stages.sweep.draining import Terms
 from lineage_pipeline.stages.sweep.probe import Content
 
+if TYPE_CHECKING:
+    from lineage_pipeline.workspace.model_fallback.fallback import Fallback
+
 # After these, a sweep that goes on looks at the remote's head again.
 _NOT_PINNED = (None, SweepStatus.COMPLETE, SweepStatus.FAILED, SweepStatus.AWAITING_CONFIRMATION)
 
@@ -40,6 +44,7 @@ class Cycle(Terms):
         self._sweeps = Sweeps(database)
         self._queue = StoredQueue(database)
         self._has_worked = False
+        self._fallback: Fallback | None = None
         self.state = self._sweeps.state(source)
         self.allowance = Allowance(self.state.sweep_id, self._registered.budget.objects)
 
@@ -112,11 +117,12 @@ class Cycle(Terms):
         from lineage_pipeline.workspace.model_fallback.asking import ask_about
         from lineage_pipeline.workspace.model_fallback.fallback import Fallback, OutOfTokens
 
-        call = LedgerEntry(self._source, "chat", "find_datasets", self.state.origin, self.state.sweep_id, endpoint.name)
-        ledger = Ledger(self._database, self._workspace.budget)
-        fallback = Fallback(endpoint, self._resources.cache, ledger, call, self._registered.budget.tokens)
+        if self._fallback is None:  # It keeps its connection, and what it has learned of the model.
+            state, ledger = self.state, Ledger(self._database, self._workspace.budget)
+            call = LedgerEntry(self._source, "chat", "find_datasets", state.origin, state.sweep_id, endpoint.name)
+            self._fallback = Fallback(endpoint, self._resources.cache, ledger, call, self._registered.budget.tokens)
         try:
-            return ask_about(location, encoding, self._resources.limits.file_bytes, fallback)
+            return ask_about(location, encoding, self._resources.limits.file_bytes, self._fallback)
         except OutOfTokens:
             return None
 

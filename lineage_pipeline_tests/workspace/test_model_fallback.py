@@ -6,6 +6,7 @@ import pytest
 
 from lineage_pipeline.workspace.model_fallback.chunks import chunks, tokens_in
 from lineage_pipeline_tests.mock_server import Reply, serving
+from lineage_pipeline_tests.sources.databases.mocks.certificate import server_context
 from lineage_pipeline_tests.trees import write_tree
 from lineage_pipeline_tests.workspace.test_sweeps import due
 
@@ -27,9 +28,9 @@ def honest(request):
     return completion([finding(name, "reads" if verb == "set" else "writes", int(line)) for line, verb, name in found])
 
 
-def configure(operator, server, files, tokens=100_000):
+def configure(operator, server, files, tokens=100_000, more=""):
     write_tree(operator.folder / "etl", files)
-    model = f"model: {{url: '{server.url}/v1', name: small, context_tokens: 2048}}"
+    model = f"model: {{url: '{server.url}/v1', name: small, context_tokens: 2048{more}}}"
     operator.configure(f"{model}\nbudget: {{tokens: {tokens}}}\nsources:\n  etl: {{type: folder, path: etl}}\n")
 
 
@@ -98,6 +99,44 @@ def test_a_bad_answer_gives_a_gap_and_no_edge(operator, answer, code):
         operator.sweep("etl")
     assert operator.edges() == set()
     assert (code, "vip.sas") in operator.gaps()
+
+
+def reasoning(request):
+    """As OpenAI's reasoning models answer. Their thoughts count against the limit."""
+    if "max_tokens" in request.body:
+        message = "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens'."
+    elif request.body.get("temperature", 1) != 1:
+        message = "Unsupported value: 'temperature' does not support 0 with this model."
+    else:
+        return honest(request) if request.body["max_completion_tokens"] > 1000 else completion("")
+    return Reply({"error": {"message": message, "type": "invalid_request_error"}}, 400)
+
+
+def test_a_reasoning_model_is_asked_in_the_terms_that_it_takes(operator):
+    with serving(reasoning) as server:
+        configure(operator, server, {"a.sas": "data mart.a;", "b.sas": "data mart.b;"})
+        outcome = operator.sweep("etl")
+    assert operator.edges() == {("a.sas", "writes", "mart.a"), ("b.sas", "writes", "mart.b")}
+    assert (len(server.requests), outcome["spend"]["tokens"]) == (4, 3000)
+    assert len({request.client_port for request in server.requests}) == 1
+
+
+@pytest.mark.parametrize("content", ["", None])
+def test_an_empty_reply_is_asked_for_again_by_the_next_sweep(operator, content):
+    empty = [{"choices": [{"message": {"content": content}, "finish_reason": "length"}]}]
+    with serving(lambda request: empty.pop() if empty else honest(request)) as server:
+        configure(operator, server, {"a.sas": "data mart.a;"})
+        operator.sweep("etl")
+        assert ("model_failed", "a.sas") in operator.gaps()
+        operator.sweep("etl")
+    assert operator.edges() == {("a.sas", "writes", "mart.a")}
+
+
+def test_a_model_behind_a_private_authority_is_reached(operator):
+    with serving(honest, server_context(operator.folder / "ca.pem")) as server:
+        configure(operator, server, {"a.sas": "data mart.a;"}, more=", ssl_ca_file: ca.pem")
+        operator.sweep("etl")
+    assert operator.edges() == {("a.sas", "writes", "mart.a")}
 
 
 def test_chunks_cover_all_lines_and_overlap():

@@ -2,6 +2,7 @@
 
 import json
 from importlib.resources import files
+from typing import Any
 
 from lineage_pipeline.core.config.model import ModelEndpoint
 from lineage_pipeline.core.model.errors import Refused, SourceError, Throttled, Unreachable
@@ -18,6 +19,8 @@ from lineage_pipeline.workspace.model_fallback.chunks import chunks, tokens_in
 _PROMPT = files(__package__).joinpath("prompt.txt").read_text(encoding="utf-8")
 _SCHEMA = json.loads(files(__package__).joinpath("findings.schema.json").read_text(encoding="utf-8"))
 _MOST_ANSWER_TOKENS = 4096
+# A reasoning model's thoughts count as its answer, so it gets more room.
+_MOST_REASONING_TOKENS = 25_000
 _FRAMING_TOKENS = 50
 
 
@@ -40,6 +43,7 @@ class Fallback:
         self._call = call
         self._cap = cap
         self._answer_tokens = min(endpoint.context_tokens // 4, _MOST_ANSWER_TOKENS)
+        self._refused: set[str] = set()
 
     def read(self, text: str) -> Sightings:
         """Raises `OutOfTokens`, `Throttled` or `SourceError`. What was answered until then is cached."""
@@ -47,26 +51,51 @@ class Fallback:
         room = self._endpoint.context_tokens - self._answer_tokens - tokens_in(_PROMPT) - _FRAMING_TOKENS
         for chunk in chunks(lines, room):
             key = digest("model answer", self._endpoint.name, _PROMPT, chunk.text)
-            if (answer := self._cache.get_many([key]).get(key)) is None:
+            if not (answer := self._cache.get_many([key]).get(key)):
                 answer = mask(self._ask(chunk.text)).encode(errors="replace")
                 self._cache.put_many({key: answer})
             reading += checked(answer.decode(), chunk, lines)
         return reading
 
     def _ask(self, text: str) -> str:
-        estimate = tokens_in(_PROMPT + text) + _FRAMING_TOKENS + self._answer_tokens
-        if (reservation := self._ledger.reserve(self._call, estimate, self._cap)) is None:
+        """An empty reply is an error, so that it is not cached and the next sweep asks again."""
+        match self._adapted_reply(text):
+            case {"choices": [{"message": {"content": str(content)}}, *_]} if content.strip():
+                return content
+            case {"choices": [{"finish_reason": "length"}, *_]}:
+                raise SourceError("it ran out of tokens before it answered; raise `context_tokens`")
+        raise SourceError("its reply was empty")
+
+    def _adapted_reply(self, text: str) -> Any:
+        """Reasoning models refuse two parameters that local servers need, and only their errors tell them apart."""
+        while True:
+            try:
+                return self._reply(text)
+            except Refused as error:
+                named = {name for name in ("max_tokens", "temperature") if name in str(error)} - self._refused
+                if error.status not in (400, 422) or not named:
+                    raise
+                self._refused |= named
+
+    def _reply(self, text: str) -> Any:
+        asked = tokens_in(_PROMPT + text) + _FRAMING_TOKENS
+        limit_name, limit = "max_tokens", self._answer_tokens
+        if "max_tokens" in self._refused:
+            room = min(self._endpoint.context_tokens - asked, _MOST_REASONING_TOKENS)
+            limit_name, limit = "max_completion_tokens", max(room, limit)
+        if (reservation := self._ledger.reserve(self._call, asked + limit, self._cap)) is None:
             raise OutOfTokens
-        request = {
+        request: dict[str, object] = {
             "model": self._endpoint.name,
             "messages": [{"role": "system", "content": _PROMPT}, {"role": "user", "content": text}],
             "response_format": {
                 "type": "json_schema",
                 "json_schema": {"name": "findings", "strict": True, "schema": _SCHEMA},
             },
-            "temperature": 0,
-            "max_tokens": self._answer_tokens,
+            limit_name: limit,
         }
+        if "temperature" not in self._refused:
+            request["temperature"] = 0
         try:
             reply = self._client.post("chat/completions", request)
         except SourceError as error:
@@ -77,7 +106,4 @@ class Fallback:
         match reply:
             case {"usage": {"total_tokens": int(used)}} if used >= 0:
                 self._ledger.settle(reservation, used)
-        match reply:
-            case {"choices": [{"message": {"content": str(content)}}, *_]}:
-                return content
-        return ""
+        return reply
