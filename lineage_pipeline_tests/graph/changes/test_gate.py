@@ -222,6 +222,22 @@ def test_names_stay_text_in_every_form():
     assert r"\[a\](http://b) `c` {{0}}" in result["message"]["text"]
 
 
+def test_the_ten_annotations_that_github_shows_hold_each_cause_and_count_the_rest():
+    readers = {f"r{number:02}.sql": "SELECT comb FROM cells" for number in range(20)} | {
+        "z.sql": "SELECT wax FROM cells"
+    }
+    before, after = (
+        readers | {"cells.sql": f"CREATE TABLE cells ({columns})"} for columns in ("comb int, wax int", "id int")
+    )
+    *errors, verdict = FORMS["github"](gate(before, after))
+    files = [re.search(r"file=(\w+)", line)[1] for line in errors[:-1]]
+    assert files == ["r00", "z", "r01", "r02", "r03", "r04", "r05", "r06", "r07"]
+    assert (errors[-1], verdict) == (
+        "::error title=Lineage::And 12 more: see changes.json.",
+        "::notice title=Lineage::Breaking: 21 problems.",
+    )
+
+
 def test_a_huge_change_fits_a_comment():
     answer = gate(*crates("kilos", "kilso"))
     found = answer["findings"][0] | {"message": "<😀" * 1000}
