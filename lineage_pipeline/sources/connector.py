@@ -18,16 +18,23 @@ from lineage_pipeline.compiler.sql.literals.withholding import may_keep_data, wi
 from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.core.config.services import Service
 from lineage_pipeline.core.model import records
-from lineage_pipeline.core.model.errors import Refused, SourceError, Throttled
+from lineage_pipeline.core.model.errors import Refused, SignInFailed, SourceError, Throttled, Unreachable
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import DatasetKind
 from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.core.redaction import mask
 from lineage_pipeline.core.redaction.json_values import masked
 from lineage_pipeline.core.state.keys import digest
-from lineage_pipeline.sources.source import HIDDEN, CatalogSource, Listed, Listing
+from lineage_pipeline.sources.source import HIDDEN, CatalogSource, Listed, Listing, failed
 
-_FORMATS = {".sql": "sql", ".py": "python", ".bim": "powerbi", "/manifest.json": "dbt", "/catalog.json": "dbt"}
+_FORMATS = {
+    ".sql": "sql",
+    ".py": "python",
+    ".bim": "powerbi",
+    "/manifest.json": "dbt",
+    "/catalog.json": "dbt",
+    ".dataflow.json": "powerbi_dataflow",
+}
 _KINDS = ("tables", "virtual-columns", "views", "routines", "triggers", "synonyms", "tasks", "pipes", "streams")
 # What a location starts with. The text follows, or how to ask for it, or nothing, since the text may not be stored.
 _READY, _LATER, _IN_MEMORY = b"=", b">", b"!"
@@ -77,6 +84,20 @@ class Connector(CatalogSource):
         self._offered |= offered
         return not self.service.select or any(entry.casefold() in offered for entry in self.service.select)
 
+    def part(self, folder: str, objects: Objects) -> Objects:
+        """If listing these objects fails, their folder is a gap and nothing in it is retired."""
+        found, error = _until_failure(objects)
+        return [*found, self._gap(folder, error)] if error else found
+
+    def parts(self, by_folder: Mapping[str, Objects]) -> Objects:
+        """Each is a `part`, such as a schema. If all fail with nothing listed, so does what holds them."""
+        attempts = {folder: _until_failure(objects) for folder, objects in by_folder.items()}
+        found = [listed for objects, _ in attempts.values() for listed in objects]
+        errors = {folder: error for folder, (_, error) in attempts.items() if error}
+        if errors and not found and len(errors) == len(attempts):
+            raise next(iter(errors.values()))
+        return [*found, *(self._gap(folder, error) for folder, error in errors.items())]
+
     def list(self) -> Listing:
         listing: Listing = {}
         self._in_memory = {}
@@ -84,10 +105,8 @@ class Connector(CatalogSource):
             for path, content in self.objects():
                 free = _unused(mask(_printable(path)), listing)
                 listing[free] = self._listed(free, content)
-        except Refused as error:
-            raise SourceError(f"{error}. The account needs {self.needs}" if error.is_denial else str(error)) from None
-        except _MISSHAPEN as error:
-            raise SourceError(f"its answer is not as documented ({type(error).__name__})") from None
+        except (Refused, *_MISSHAPEN) as error:
+            raise SourceError(self._cause(error)) from None
         for entry in self.service.select if self._offered else ():
             if entry.casefold() not in self._offered:
                 reason = f"`select` names {entry}, and the account sees nothing of that name"
@@ -135,6 +154,17 @@ class Connector(CatalogSource):
     def names_of(self, path: str) -> tuple[str, ...]:
         parts = [part for part in path.removesuffix(".sql").split("/") if part not in _KINDS]
         return path, ".".join(parts), ".".join(parts[-2:])
+
+    def _gap(self, folder: str, error: Exception) -> tuple[str, Unread]:
+        is_hidden, cause = isinstance(error, Refused) and error.is_denial, self._cause(error)
+        return f"{folder}/", Unread(cause, GapCode.DEFINITION_HIDDEN) if is_hidden else failed(cause)
+
+    def _cause(self, error: Exception) -> str:
+        if isinstance(error, Refused) and error.is_denial:
+            return f"{error}. The account needs {self.needs}"
+        if isinstance(error, SourceError):
+            return str(error)
+        return f"its answer is not as documented ({type(error).__name__})"
 
     def _listed(self, path: str, content: Content | Later) -> Listed | Unread:
         if isinstance(content, Later):
@@ -227,6 +257,20 @@ def stated(**values: object) -> dict[str, str]:
 
 def quoted(*parts: str, mark: str = '"') -> str:
     return ".".join(mark + part.replace(mark, mark * 2) + mark for part in parts)
+
+
+def _until_failure(objects: Objects) -> tuple[Objects, Exception | None]:
+    """What was listed, and the error that ended it. An error that concerns the whole source is raised."""
+    found = []
+    try:
+        for listed in objects:
+            found.append(listed)
+    except (SourceError, *_MISSHAPEN) as error:
+        match error:
+            case Throttled() | SignInFailed() | Refused(status=401) | Unreachable(was_sent=False):
+                raise
+        return found, error
+    return found, None
 
 
 def _without_its_data(record: records.Record, dialect: str | None = None) -> records.Record:

@@ -11,7 +11,7 @@ _CLASSES = {
     "oracle": "databases.oracle:Oracle",
     "bigquery": "warehouses.bigquery:BigQuery",
     "databricks": "warehouses.databricks:Databricks",
-    "snowflake": "warehouses.snowflake:Snowflake",
+    "snowflake": "warehouses.snowflake.source:Snowflake",
     "airflow": "services.airflow:Airflow",
     "dbt_cloud": "services.dbt_cloud:DbtCloud",
     "powerbi": "services.powerbi:PowerBi",

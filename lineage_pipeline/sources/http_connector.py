@@ -15,7 +15,7 @@ from lineage_pipeline.core.web.auth import Bearer, Renewed, client_credentials, 
 from lineage_pipeline.core.web.client import Client
 from lineage_pipeline.core.web.retries import is_429
 from lineage_pipeline.sdk.documents import dig
-from lineage_pipeline.sources.connector import Connector
+from lineage_pipeline.sources.connector import Connector, stated
 
 PAGE_SIZE = 100
 _LONGEST_TASK_S = 900
@@ -29,8 +29,11 @@ class WebConnector(Connector):
 
     @cached_property
     def client(self) -> Client:
+        return self.client_with(self.auth())
+
+    def client_with(self, auth: httpx.Auth) -> Client:
         login = self.service.login
-        return Client(login.url, self.auth(), ca_file=login.ssl_ca_file, is_throttling=self.is_throttling)
+        return Client(login.url, auth, ca_file=login.ssl_ca_file, is_throttling=self.is_throttling)
 
     @property
     def server(self) -> str:
@@ -52,9 +55,12 @@ class WebConnector(Connector):
         return httpx.BasicAuth(user, password)
 
     def sign_in(self, url: str, client_id: str, client_secret: str) -> httpx.Request:
+        return client_credentials(url, client_id, client_secret, **self.token_terms)
+
+    @property
+    def token_terms(self) -> dict[str, str]:
         login = self.service.login
-        scope, audience = login.token_scope or self.token_scope, login.token_audience or self.token_audience
-        return client_credentials(url, client_id, client_secret, scope, audience)
+        return stated(scope=login.token_scope or self.token_scope, audience=login.token_audience or self.token_audience)
 
     def by_token(self, path: str, items: str, token: str, sent_as: str, **query: object) -> Iterator[Any]:
         """`items` and `token` are dotted keys. An empty page may still have a next one."""

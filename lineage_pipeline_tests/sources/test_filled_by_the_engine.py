@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from lineage_pipeline.sources.warehouses import snowflake
+from lineage_pipeline.sources.warehouses.snowflake import sql_api
 from lineage_pipeline_tests.mock_server import Reply
 from lineage_pipeline_tests.sources.databases.mocks.catalogs import CATALOGS
 from lineage_pipeline_tests.sources.databases.test_drivers import certificate, start  # noqa: F401
@@ -41,7 +41,7 @@ def test_snowflakes_virtual_column_is_read_until_it_is_dropped(estate, monkeypat
 @pytest.mark.slow
 def test_a_schema_with_too_many_columns_is_asked_table_by_table(estate, monkeypatch, is_refused):
     vendor, refused = VENDORS["snowflake"], ['IN TABLE "SHOP"."RAW"."SUMS"', *(["IN SCHEMA"] if is_refused else [])]
-    monkeypatch.setattr(snowflake, "_MOST_SHOWN", 3)
+    monkeypatch.setattr(sql_api, "MOST_SHOWN", 3)
     monkeypatch.setitem(warehouses.SNOWFLAKE_ROWS, "SHOW COLUMNS", SHOWN[:1] * 3)
     monkeypatch.setattr(warehouses, "SNOWFLAKE_ROWS", {"COLUMNS IN TABLE": SHOWN[:2]} | warehouses.SNOWFLAKE_ROWS)
     with account("snowflake") as server:

@@ -223,7 +223,7 @@ def test_what_a_service_refuses_is_kept_and_what_it_does_not_find_is_gone(kind, 
 def test_snowflake_retires_what_account_usage_shows_to_be_gone(estate, monkeypatch, usage, retired):
     with account("snowflake") as server:
         estate.sweep(settings("snowflake", server))
-        monkeypatch.setitem(warehouses.SNOWFLAKE_ROWS, "information_schema.views", [])
+        monkeypatch.setitem(warehouses.SNOWFLAKE_ROWS, "SHOW VIEWS", [])
         if usage:
             monkeypatch.setitem(warehouses.SNOWFLAKE_ROWS, "account_usage.tables", [dict(enumerate(usage))])
         else:

@@ -17,6 +17,7 @@ class Login(Struct, frozen=True, kw_only=True):
     """The credentials for a service.
 
     It holds a token, or a user and a password, or a client id and secret that are exchanged for a token at `token_url`.
+    A `key_file` is Google's or Snowflake's. With it, `password_env` holds the key's passphrase.
     """
 
     url: str = ""
@@ -28,6 +29,7 @@ class Login(Struct, frozen=True, kw_only=True):
     token_scope: str | None = None
     token_audience: str | None = None
     key_file: Path | None = None
+    default_credentials: bool = False
     ssl_ca_file: Path | None = None
 
 
@@ -43,6 +45,8 @@ class Service(SourceSettings, frozen=True, kw_only=True):
     path: Path | None = None
     scanner: str | None = None
     warehouse: str | None = None
+    role: str | None = None
+    account_id: int | None = None
     history_days: int = 0
     schemas: bool = True
     ssl_mode: str | None = None

@@ -124,7 +124,9 @@ class _SourceReader:
         common["links"] = stated_runs(source.links, self._tree, ("sources", name), WORKSPACE_FILE)
         settings: Folder | GitRemote | LiveDatabase | Service
         if source.type in (*WEB_TYPES, "sqlite", "custom") or (source.type in DRIVER_TYPES and database):
-            own = source.model_dump(include={"type", "scanner", "warehouse", "history_days", "schemas"})
+            own = source.model_dump(
+                include={"type", "scanner", "warehouse", "role", "account_id", "history_days", "schemas"}
+            )
             own["ssl_mode"] = database and database.ssl_mode
             login = Login(ssl_ca_file=self._located(database.ssl_ca_file if database else None))
             if source.type in WEB_TYPES:

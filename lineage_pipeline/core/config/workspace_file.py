@@ -35,6 +35,8 @@ _OWN_KEYS = {
 _SETTINGS_OF = {
     "select": WEB_TYPES,
     "warehouse": ("snowflake", "databricks"),
+    "role": ("snowflake",),
+    "account_id": ("dbt_cloud",),
     "history_days": ("snowflake", "databricks", "matillion"),
     "schemas": ("powerbi",),
 }
@@ -99,6 +101,7 @@ class ConnectionSection(Section):
     token_scope: str | None = None
     token_audience: str | None = None
     key_file: Path | None = None
+    default_credentials: bool = False
     deployed_in: str | None = None
     owner: str | None = None
 
@@ -109,6 +112,8 @@ class ConnectionSection(Section):
             raise ValueError(
                 "needs `url_env` for a database, `url` for a service, or `token_env` or `ssh_key_file` for Git"
             )
+        if self.default_credentials and (self.key_file or self.token_env):
+            raise wrong_key("default_credentials", "cannot be used with `key_file` or `token_env`")
         for key in "token_scope", "token_audience":
             if getattr(self, key) and not self.token_url:
                 raise wrong_key("token_url", f"is missing, and `{key}` needs it")
@@ -152,6 +157,8 @@ class SourceSection(Section):
     scanner: str | None = None
     select: Annotated[list[str], _AsList] = Field(default_factory=list)
     warehouse: str | None = None
+    role: str | None = None
+    account_id: PositiveInt | None = None
     history_days: NonNegativeInt = 0
     schemas: bool = True
     owner: str | None = None

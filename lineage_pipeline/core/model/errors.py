@@ -30,12 +30,17 @@ class SourceError(LineageError):
 
 
 class Refused(SourceError):
-    """A service answered a request with an HTTP error."""
+    """A service answered a request with an HTTP error. `code` is the vendor's own for it, if any."""
 
-    def __init__(self, message: str, status: int) -> None:
+    def __init__(self, message: str, status: int, code: str = "") -> None:
         super().__init__(message)
+        self.code = code
         self.status = status
         self.is_denial = status in (401, 403)
+
+
+class SignInFailed(SourceError):
+    """A service gave no token."""
 
 
 class Unreachable(SourceError):

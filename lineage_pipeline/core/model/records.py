@@ -38,12 +38,16 @@ class _Described(_Record, frozen=True, kw_only=True):
 
 
 class NodeRecord(_Described, frozen=True, tag="node"):
-    """A dataset, or another node that is not a job. If it lists `columns`, they are all that it has."""
+    """A dataset, or another node that is not a job. If it lists `columns`, they are all that it has.
+
+    `locations` are the paths or URLs of an external table's files.
+    """
 
     namespace: _Namespace
     name: _Name
     kind: DatasetKind = DatasetKind.TABLE
     columns: tuple[ColumnRecord, ...] = ()
+    locations: tuple[_Name, ...] = ()
 
 
 class Page(_Record, frozen=True, tag="page"):

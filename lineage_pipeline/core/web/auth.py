@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator
 
 import httpx
 
-from lineage_pipeline.core.model.errors import SettingsError, SourceError
+from lineage_pipeline.core.model.errors import SettingsError, SignInFailed
 from lineage_pipeline.core.web.messages import with_vendor_message
 from lineage_pipeline.core.web.retries import TRANSIENT_STATUSES, is_429
 
@@ -33,7 +33,7 @@ def bearer_from(variable: str | None) -> Bearer | None:
 
 
 def client_credentials(
-    url: str, client_id: str, client_secret: str, scope: str | None, audience: str | None
+    url: str, client_id: str, client_secret: str, scope: str | None = None, audience: str | None = None
 ) -> httpx.Request:
     """The request by which an OAuth client gets a token of its own."""
     form = {"grant_type": "client_credentials", "client_id": client_id, "client_secret": client_secret}
@@ -67,6 +67,6 @@ class Renewed(httpx.Auth):
             failure = f"signing in failed with {answer.status_code}"
             if not answer.is_success:
                 failure = with_vendor_message(failure, answer)
-            raise SourceError(f"{failure}; check the credentials") from None
+            raise SignInFailed(f"{failure}; check the credentials") from None
         request.headers["Authorization"] = f"Bearer {self._token}"
         yield request

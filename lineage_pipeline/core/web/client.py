@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ssl
 import weakref
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -11,15 +12,14 @@ import httpx
 
 from lineage_pipeline.core.model.errors import Refused, SourceError, Throttled, Unreachable
 from lineage_pipeline.core.web import retries
-from lineage_pipeline.core.web.messages import with_vendor_message
+from lineage_pipeline.core.web.messages import vendor_code, with_vendor_message
 from lineage_pipeline.version import VERSION
 
 
 class Client:
     """A client for one service. No request leaves the origin of `url`, whatever a redirect or a next link says.
 
-    `is_throttling` recognises a vendor's rate limit, if that is not just a 429. The authority in `ca_file` is trusted
-    beside the public ones.
+    `is_throttling` recognises a vendor's rate limit, if that is not just a 429.
     """
 
     def __init__(
@@ -34,16 +34,10 @@ class Client:
         self._base = httpx.URL(url.rstrip("/") + "/")
         self._retries = retries.Retries(is_throttling)
         self._is_throttling = is_throttling
-        tls = httpx.create_ssl_context()
-        if ca_file:
-            try:
-                tls.load_verify_locations(ca_file)
-            except OSError as error:
-                raise SourceError(f"{ca_file}: {error.strerror}") from None
         self._session = httpx.Client(
             auth=auth,
             timeout=httpx.Timeout(timeout_s, connect=10),
-            verify=tls,
+            verify=tls_context(ca_file),
             headers={"User-Agent": f"lineage-pipeline/{VERSION}"},
         )
         # A source has no end of its own: its connections close when it is dropped.
@@ -96,7 +90,7 @@ class Client:
             message = with_vendor_message(f"{self.host} asks us to wait", response)
             raise Throttled(message, max(wait, retries.LONGEST_WAIT_S))
         status = f"{response.url.path} answered {response.status_code} {response.reason_phrase}"
-        raise Refused(with_vendor_message(status, response), response.status_code)
+        raise Refused(with_vendor_message(status, response), response.status_code, vendor_code(response))
 
     def _unreachable(self, error: httpx.HTTPError) -> Unreachable:
         cause = type(error).__name__
@@ -104,3 +98,14 @@ class Client:
             cause = f"{untrusted.verify_message}; name a private authority's certificate in `ssl_ca_file`"
         was_sent = not isinstance(error, httpx.ConnectError | httpx.ConnectTimeout)
         return Unreachable(f"{self.host} cannot be reached ({cause})", was_sent=was_sent)
+
+
+def tls_context(ca_file: Path | None) -> ssl.SSLContext:
+    """Trusts the authority in `ca_file` beside the public ones."""
+    tls = httpx.create_ssl_context()
+    if ca_file:
+        try:
+            tls.load_verify_locations(ca_file)
+        except OSError as error:
+            raise SourceError(f"{ca_file}: {error.strerror}") from None
+    return tls

@@ -31,6 +31,13 @@ def with_vendor_message(summary: str, response: httpx.Response) -> str:
     return f"{mask(summary)}: {message}" if message else mask(summary)
 
 
+def vendor_code(response: httpx.Response) -> str:
+    try:
+        return str(response.json()["code"])
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return ""
+
+
 def _message(response: httpx.Response) -> str:
     """A page of HTML is a gateway's, and says no more than the status."""
     if len(response.content) > _LONGEST_BODY:

@@ -70,9 +70,11 @@ def requested_wait(response: httpx.Response) -> float:
 
 def certificate_error(error: BaseException | None) -> ssl.SSLCertVerificationError | None:
     """httpx wraps it twice."""
-    while error and not isinstance(error, ssl.SSLCertVerificationError):
+    while error:
+        if isinstance(error, ssl.SSLCertVerificationError):
+            return error
         error = error.__cause__ or error.__context__
-    return error
+    return None
 
 
 def _pause(state: RetryCallState) -> float:

@@ -20,6 +20,7 @@ FORMATS = (
     Format(
         name="powerbi_dataflow",
         read="lineage_pipeline.formats.bi.powerbi.dataflows:read",
+        without_data="lineage_pipeline.formats.bi.powerbi.withholding:dataflow_without_data",
         precision=1.0,
         path_pattern=r"\.dataflow/mashup\.pq$",
         content=ContentTest(r'"pbi:mashup"\s*:|"pbi:refreshPolicy"\s*:', suffixes=(".json",)),

@@ -18,8 +18,8 @@ from lineage_pipeline.core.model.nodes import DatasetKind
 from lineage_pipeline.core.model.records import ColumnRecord
 from lineage_pipeline.sources.connector import Objects, grouped, quoted, table_node
 from lineage_pipeline.sources.databases.drivers import Ask, DriverConnector
-from lineage_pipeline.sources.databases.mssql_modules import under_its_name
 from lineage_pipeline.sources.databases.tls import Mode, Tls, other_options
+from lineage_pipeline.sources.definitions import under_its_name
 from lineage_pipeline.sources.source import HIDDEN
 
 _SCHEMAS = "SELECT schema_id, name FROM sys.schemas"

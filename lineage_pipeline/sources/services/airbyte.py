@@ -16,7 +16,8 @@ class Airbyte(WebConnector):
     needs = "an application whose user may read the workspaces"
 
     def sign_in(self, url: str, client_id: str, client_secret: str) -> httpx.Request:
-        return httpx.Request("POST", url, json={"client_id": client_id, "client_secret": client_secret})
+        credentials = {"client_id": client_id, "client_secret": client_secret}
+        return httpx.Request("POST", url, json=credentials | self.token_terms)
 
     def objects(self) -> Objects:
         for connection in self.by_offset("connections", "data"):

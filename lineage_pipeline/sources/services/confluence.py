@@ -1,19 +1,20 @@
 """Reads the pages of Confluence Cloud, space by space. A personal space is read only if it is selected."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 from lineage_pipeline.core.model.errors import SourceError
 from lineage_pipeline.sources.connector import Objects
-from lineage_pipeline.sources.http_connector import WebConnector, segment
+from lineage_pipeline.sources.http_connector import segment
+from lineage_pipeline.sources.services.atlassian import Atlassian
 from lineage_pipeline.sources.services.pages import page
 
 
-class Confluence(WebConnector):
+class Confluence(Atlassian):
     needs = "the permission to view each space"
 
-    def withheld(self, vanished: Mapping[str, bytes], listed: Collection[str]) -> Collection[str]:
-        return self.in_unlisted_containers(vanished, listed)
+    def stated_site(self) -> str:
+        return str(self.client.get("wiki/api/v2/spaces", limit=1)["_links"]["base"]).removesuffix("/wiki")
 
     def objects(self) -> Objects:
         for space in self._all("spaces", status="current"):
@@ -26,7 +27,7 @@ class Confluence(WebConnector):
             ):
                 name, url = (
                     f"{space['key']}/{stated['id']}",
-                    f"{self.service.login.url.rstrip('/')}/wiki{stated['_links']['webui']}",
+                    f"{self.site}/wiki{stated['_links']['webui']}",
                 )
                 yield (
                     name,
@@ -42,4 +43,5 @@ class Confluence(WebConnector):
             if link in followed:
                 raise SourceError(f"{path} gave the same page twice")
             followed.add(link)
-            found = self.client.get(link.lstrip("/"))
+            # The link's path may or may not start with the gateway's.
+            found = self.client.get(f"wiki/api/v2/{path}?{link.partition('?')[2]}")

@@ -1,18 +1,18 @@
 """Reads the tickets of Jira Cloud, project by project."""
 
 import json
-from collections.abc import Collection, Mapping
 
 from lineage_pipeline.sources.connector import Objects
-from lineage_pipeline.sources.http_connector import PAGE_SIZE, WebConnector
+from lineage_pipeline.sources.http_connector import PAGE_SIZE
+from lineage_pipeline.sources.services.atlassian import Atlassian
 from lineage_pipeline.sources.services.pages import page
 
 
-class Jira(WebConnector):
+class Jira(Atlassian):
     needs = "the permission Browse projects"
 
-    def withheld(self, vanished: Mapping[str, bytes], listed: Collection[str]) -> Collection[str]:
-        return self.in_unlisted_containers(vanished, listed)
+    def stated_site(self) -> str:
+        return str(self.client.get("rest/api/3/serverInfo")["baseUrl"])
 
     def objects(self) -> Objects:
         # With a wrong token the other calls answer as to a visitor, who sees no project.
@@ -29,7 +29,7 @@ class Jira(WebConnector):
                 "rest/api/3/search/jql", "issues", "nextPageToken", "nextPageToken", maxResults=PAGE_SIZE, **query
             ):
                 key, html = issue["key"], issue["renderedFields"].get("description")
-                url = f"{self.service.login.url.rstrip('/')}/browse/{key}"
+                url = f"{self.site}/browse/{key}"
                 yield (
                     f"{project['key']}/{key}",
                     page(f"jira://{self.server}", key, issue["fields"]["summary"], html, url),

@@ -17,6 +17,7 @@ _WIDEST_WINDOW_DAYS = 30
 
 class Matillion(WebConnector):
     needs = "API credentials of an account role that may read lineage"
+    token_audience = "https://api.matillion.com"
 
     def withheld(self, vanished: Mapping[str, bytes], listed: Collection[str]) -> Collection[str]:
         """It tells only of runs, and a pipeline that has not run lately may well exist."""

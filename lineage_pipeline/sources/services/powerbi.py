@@ -1,24 +1,26 @@
-"""Reads Power BI's scanner API. Models are read like `model.bim` files. For a report, the API names only its model."""
+"""Reads Power BI's scanner API. Models and dataflows are read like their files. Of a report it names only the model."""
 
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import filterfalse
 from typing import Any
 
 from lineage_pipeline.compiler.identity.engines import POWER_BI
 from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.core.model import records
-from lineage_pipeline.core.model.errors import SourceError
+from lineage_pipeline.core.model.errors import Refused, SourceError
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import DatasetKind
 from lineage_pipeline.core.model.unread import Unread
 from lineage_pipeline.core.redaction.json_values import masked
 from lineage_pipeline.formats.registry import without_data
-from lineage_pipeline.sources.connector import Objects, stated, table_at
-from lineage_pipeline.sources.http_connector import WebConnector, awaited
+from lineage_pipeline.sources.connector import Content, Later, Objects, stated, table_at
+from lineage_pipeline.sources.http_connector import WebConnector, awaited, segment
 
-_ROOT = "v1.0/myorg/admin/workspaces"
+_ADMIN = "v1.0/myorg/admin"
+_ROOT = f"{_ADMIN}/workspaces"
 _WORKSPACES_IN_A_SCAN = 100
 _POWER_QUERY = re.compile(r"\s*(?:let\b|#|/[/*]|[A-Z]\w+\.[A-Z]\w+\s*\()")
 
@@ -32,40 +34,58 @@ class PowerBi(WebConnector):
         models = {
             model["id"]: (workspace, model) for workspace in workspaces for model in workspace.get("datasets", ())
         }
-        namesakes = Counter(_part(model["name"]).lower() for _, model in models.values())
+        shared_by_models = _shared_names(model for _, model in models.values())
+        shared_by_dataflows = _shared_names(flow for workspace in workspaces for flow in workspace.get("dataflows", ()))
         for workspace in workspaces:
-            folder, warnings = _part(workspace["name"]), []
-            for model in workspace.get("datasets", ()) if self.service.schemas else ():
-                problem = model.get("schemaRetrievalError") or (
-                    "" if model.get("tables") else "its schema was not given"
-                )
-                if problem or model.get("schemaMayNotBeUpToDate"):
-                    warnings.append(f"{model['name']}: {problem or 'its schema may be out of date'}")
-                hidden = Unread(f"Power BI did not give the model: {problem}", GapCode.DEFINITION_HIDDEN)
-                yield f"{folder}/{_part(model['name'])}.SemanticModel/model.bim", hidden if problem else _as_bim(model)
-            meta = stated(coverage=self._coverage(workspace, warnings), warnings="; ".join(warnings))
-            yield (
-                f"{folder}/workspace",
-                [
-                    records.NodeRecord(
-                        "powerbi-workspace://default", workspace["name"], DatasetKind.ENVIRONMENT, meta=meta
-                    )
-                ],
-            )
-            for kind in "dataflow", "datamart":
-                for name in (item["name"] for item in workspace.get(f"{kind}s", ())):
-                    reason = f"the scanner API does not give the queries of a {kind}"
-                    yield (
-                        f"{folder}/{kind}s/{_part(name)}",
-                        [records.JobRecord(name, kind), records.NotRead(name, reason)],
-                    )
-            for report in workspace.get("reports", ()):
-                home, model = models.get(report.get("datasetId"), (workspace, {"name": ""}))
-                server = _part(home["name"]) if namesakes[_part(model["name"]).lower()] > 1 else None
+            folder = _part(workspace)
+            yield from self._models(workspace)
+            for dataflow in workspace.get("dataflows", ()):
+                is_shared = _part(dataflow).lower() in shared_by_dataflows
+                yield self._dataflow(folder, dataflow, f"{folder}/{_name(dataflow)}" if is_shared else _name(dataflow))
+            for datamart in workspace.get("datamarts", ()):
+                yield _not_read(folder, "datamart", datamart)
+            for report in filterfalse(_is_copy_in_an_app, workspace.get("reports", ())):
+                home, model = models.get(report.get("datasetId"), (workspace, {}))
+                server = _part(home) if model and _part(model).lower() in shared_by_models else None
                 yield (
-                    f"{folder}/reports/{_part(report['name'])}",
-                    list(_report(folder, report["name"], model, Connection(POWER_BI, server))),
+                    f"{folder}/reports/{_part(report)}",
+                    list(_report(folder, _name(report), model, Connection(POWER_BI, server))),
                 )
+
+    def read(self, reference: Any) -> Content:
+        """A dataflow's export, with the id by which queries name it."""
+        dataflow_id, name = reference
+        try:
+            exported = self.client.get(f"{_ADMIN}/dataflows/{segment(dataflow_id)}/export")
+        except Refused as error:
+            if error.status not in (400, 404):  # Not every kind of dataflow can be exported.
+                raise
+            return Unread(f"Power BI did not give the dataflow: {error}", GapCode.DEFINITION_HIDDEN)
+        dataflow = without_data("powerbi_dataflow", exported) | {"name": name, "objectId": dataflow_id}
+        return json.dumps(masked(dataflow), indent=1, ensure_ascii=False)
+
+    def withheld(self, vanished: Mapping[str, bytes], listed: Collection[str]) -> Collection[str]:
+        """The admin API lists everything."""
+        return ()
+
+    def _models(self, workspace: Any) -> Objects:
+        """And the workspace's own node, which says how many of them were read."""
+        folder, warnings = _part(workspace), []
+        for model in workspace.get("datasets", ()) if self.service.schemas else ():
+            problem = model.get("schemaRetrievalError") or ("" if model.get("tables") else "its schema was not given")
+            if problem or model.get("schemaMayNotBeUpToDate"):
+                warnings.append(f"{_name(model)}: {problem or 'its schema may be out of date'}")
+            hidden = Unread(f"Power BI did not give the model: {problem}", GapCode.DEFINITION_HIDDEN)
+            yield f"{folder}/{_part(model)}.SemanticModel/model.bim", hidden if problem else _as_bim(model)
+        meta = stated(coverage=self._coverage(workspace, warnings), warnings="; ".join(warnings))
+        node = records.NodeRecord("powerbi-workspace://default", _name(workspace), DatasetKind.ENVIRONMENT, meta=meta)
+        yield f"{folder}/workspace", [node]
+
+    def _dataflow(self, folder: str, dataflow: Any, name: str) -> tuple[str, Content | Later]:
+        if not self.service.schemas:
+            return _not_read(folder, "dataflow", dataflow)
+        later = Later([dataflow["objectId"], name], dataflow.get("modifiedDateTime"))
+        return f"{folder}/dataflows/{_part(dataflow)}.dataflow.json", later
 
     def _scanned(self) -> Iterator[Any]:
         listed = self.service.select or [
@@ -100,8 +120,27 @@ class PowerBi(WebConnector):
         )
 
 
-def _part(name: str) -> str:
-    return name.replace("/", "_")
+def _name(item: Any) -> str:
+    """The API promises only an id."""
+    return str(item.get("name") or item.get("id") or item["objectId"])
+
+
+def _part(item: Any) -> str:
+    return _name(item).replace("/", "_")
+
+
+def _shared_names(items: Iterable[Any]) -> set[str]:
+    return {name for name, count in Counter(_part(item).lower() for item in items).items() if count > 1}
+
+
+def _is_copy_in_an_app(report: Any) -> bool:
+    has_original = report.get("originalReportObjectId") or report.get("originalReportId")
+    return bool(report.get("appId") and (has_original or _name(report).startswith("[App] ")))
+
+
+def _not_read(folder: str, kind: str, item: Any) -> tuple[str, Content]:
+    name, reason = _name(item), f"the scanner API does not give the queries of a {kind}"
+    return f"{folder}/{kind}s/{_part(item)}", [records.JobRecord(name, kind), records.NotRead(name, reason)]
 
 
 def _report(workspace: str, name: str, model: Any, connection: Connection) -> Iterator[records.Record]:
@@ -110,7 +149,7 @@ def _report(workspace: str, name: str, model: Any, connection: Connection) -> It
     yield records.JobRecord(name, "report")
     yield records.NotRead(name, "the scanner API does not say which of its model's tables and fields a report shows")
     for table in model.get("tables", ()):
-        yield records.FlowRecord(name, table_at(connection, _part(model["name"]), table["name"]), report)
+        yield records.FlowRecord(name, table_at(connection, _part(model), table["name"]), report)
 
 
 def _as_bim(model: Any) -> str:

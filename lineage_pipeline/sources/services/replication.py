@@ -5,9 +5,11 @@ from typing import Any
 
 from lineage_pipeline.compiler.identity.engines import engine_named
 from lineage_pipeline.core.model.records import Ref
-from lineage_pipeline.sdk.connections import dialect_of, from_settings
+from lineage_pipeline.sdk.connections import from_settings
 from lineage_pipeline.sources.connector import table_at
+from lineage_pipeline.sources.services import engines
 
+_DIALECTS = {"fivetran": engines.FIVETRAN, "airbyte": engines.AIRBYTE}
 _KEYS = {
     "host": ("host", "server_host_name", "hostname"),
     "port": ("port",),
@@ -26,7 +28,7 @@ class Side:
         address = {
             key: next((str(settings[name]) for name in names if settings.get(name)), "") for key, names in _KEYS.items()
         }
-        dialect = dialect_of(service.replace("_", ""))
+        dialect = _DIALECTS[scheme].get(service)
         self._connection = from_settings(address if dialect != "snowflake" else address | {"port": ""}, dialect)
         self._engine = engine_named(dialect) if dialect else None
         self._elsewhere = f"{scheme}://{service.replace(' ', '_')}", instance

@@ -22,6 +22,7 @@ from lineage_pipeline.stages.inventory.settings import Layout
 
 OUT_OF_SCOPE = Unread("out of scope")
 _SKIPPED_BY_RULE = Unread("skipped by a rule")
+_FAILED_CODES = (GapCode.SOURCE_STALE, GapCode.DEFINITION_HIDDEN)
 
 
 class Candidate(Struct, frozen=True, array_like=True):
@@ -65,7 +66,7 @@ def list_source(source: OpenSource, resources: StageResources, scope: Admission 
 def _is_in_scope(source: OpenSource, path: str, found: Listed | Unread, scope: Admission) -> bool:
     if path == WHOLE_SOURCE:
         return True
-    is_failed_folder = path.endswith("/") and isinstance(found, Unread) and found.code is GapCode.SOURCE_STALE
+    is_failed_folder = path.endswith("/") and isinstance(found, Unread) and found.code in _FAILED_CODES
     return (scope.may_admit_below if is_failed_folder else scope.admits)(*source.names_of(path))
 
 

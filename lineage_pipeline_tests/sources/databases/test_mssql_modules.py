@@ -2,7 +2,7 @@
 
 import pytest
 
-from lineage_pipeline.sources.databases.mssql_modules import under_its_name
+from lineage_pipeline.sources.definitions import under_its_name
 from lineage_pipeline_tests.sources.databases.mocks.catalogs import CATALOGS
 from lineage_pipeline_tests.sources.databases.test_drivers import certificate, start  # noqa: F401
 

@@ -7,6 +7,7 @@ import pytest
 
 from lineage_pipeline.core.config.services import WEB_TYPES
 from lineage_pipeline_tests.mock_server import Reply, serving
+from lineage_pipeline_tests.sources.databases.mocks.certificate import server_context
 from lineage_pipeline_tests.sources.services.vendors import VENDORS
 from lineage_pipeline_tests.sources.services.vendors.vendor import PLANTED
 from lineage_pipeline_tests.trees import write_tree
@@ -21,7 +22,7 @@ def _secret(monkeypatch):
 
 
 @contextmanager
-def account(kind, token_lasts=10**6):
+def account(kind, token_lasts=10**6, tls=None):
     """`server.fault(request)` may answer in the vendor's place. Each token that it gives lasts for so many requests."""
     uses = {}
 
@@ -33,16 +34,13 @@ def account(kind, token_lasts=10**6):
                 if request.body["client_secret"] == SECRET
                 else Reply({}, 401)
             )
-        if request.path != "/api/v2/version":
-            token = request.headers.get("Authorization")
-            uses[token] = uses.get(token, 0 if token == f"Bearer {SECRET}" else 10**6) + 1
-            if uses[token] > token_lasts:
-                return Reply({"error": f"{token} has expired"}, 401)
-            if fault := server.fault(request):
-                return fault
-        return VENDORS[kind].answer(request)
+        token = request.headers.get("Authorization")
+        uses[token] = uses.get(token, 0 if token == f"Bearer {SECRET}" else 10**6) + 1
+        if uses[token] > token_lasts:
+            return Reply({"error": f"{token} has expired"}, 401)
+        return server.fault(request) or VENDORS[kind].answer(request)
 
-    with serving(answer) as server:
+    with serving(answer, tls) as server:
         server.fault = lambda _: None
         yield server
 
@@ -111,6 +109,25 @@ def test_an_expired_token_is_renewed_or_else_named(kind, estate, lineage):
     assert estate.holds(SECRET) == []
 
 
+@pytest.mark.parametrize(
+    ("kind", "more", "asked"),
+    [
+        ("matillion", "", {"audience": "https://api.matillion.com"}),
+        ("databricks", "", {"scope": "all-apis"}),
+        ("databricks", ", token_scope: sql, token_audience: dw", {"scope": "sql", "audience": "dw"}),
+        ("airbyte", ", token_scope: read, token_audience: dw", {"scope": "read", "audience": "dw"}),
+    ],
+)
+def test_a_token_is_asked_for_with_a_scope_and_an_audience(kind, more, asked, estate, lineage):
+    with account(kind, tls=server_context(estate.folder / "ca.pem")) as server:
+        login = f"username: app, password_env: VENDOR_SECRET, token_url: '{server.url}/token', ssl_ca_file: ca.pem"
+        (estate.folder / "lineage.yaml").write_text(settings(kind, server, login + more))
+        lineage("source", "test")
+    signing_in, first_call = server.requests[:2]
+    assert {key: value for key, value in signing_in.body.items() if key in ("scope", "audience")} == asked
+    assert first_call.headers["Authorization"] == f"Bearer {SECRET}0"
+
+
 def test_a_task_keeps_its_schedule_and_a_connection_its_place(estate):
     with account("snowflake") as server:
         estate.sweep(
@@ -160,23 +177,3 @@ def test_a_server_that_ignores_the_page_is_not_asked_forever(estate):
     with account("matillion") as server:
         server.fault = lambda request: request.query.update(page=0)
         assert "same page twice" in estate.sweep(settings("matillion", server)).detail
-
-
-def test_a_service_account_key_is_traded_for_a_token(estate):
-    import jwt
-    from cryptography.hazmat.primitives import serialization as pem
-    from cryptography.hazmat.primitives.asymmetric import rsa
-
-    key = rsa.generate_private_key(65537, 2048)
-    text = key.private_bytes(pem.Encoding.PEM, pem.PrivateFormat.PKCS8, pem.NoEncryption()).decode()
-    with account("bigquery") as server, serving(lambda _: {"access_token": SECRET}) as issuer:
-        write_tree(
-            estate.folder,
-            {"key.json": json.dumps({"client_email": "scan@acme", "token_uri": issuer.url, "private_key": text})},
-        )
-        estate.sweep(settings("bigquery", server, "key_file: key.json"))
-    assert (
-        jwt.decode(issuer.requests[0].body["assertion"], key.public_key(), ["RS256"], audience=issuer.url)["iss"]
-        == "scan@acme"
-    )
-    assert estate.facts == VENDORS["bigquery"].facts

@@ -30,6 +30,15 @@ def model_without_data(value: Any, key: str = "") -> Any:
     return [model_without_data(inner) for inner in value] if isinstance(value, list) else value
 
 
+def dataflow_without_data(exported: Any) -> Any:
+    """Only what is read of an export. The rest has the signed addresses of its stored rows."""
+    entities = [
+        {key: entity[key] for key in ("$type", "name", "attributes") if key in entity}
+        for entity in exported.get("entities", ())
+    ]
+    return {"pbi:mashup": {"document": without_data(exported["pbi:mashup"]["document"])}, "entities": entities}
+
+
 def without_data(code: str) -> str:
     return edited(code, list(_edits(code)))
 

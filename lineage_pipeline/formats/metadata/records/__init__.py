@@ -83,6 +83,7 @@ def _record(record: records.Record, recorder: Recorder, place: Span) -> None:
                 bool(columns),
                 documented=not columns,
                 description=record.description,
+                locations=tuple(Location(path, place.line) for path in record.locations),
                 annotations=stated,
             )
             recorder.add(place, [step], connection=end.connection)

@@ -25,7 +25,7 @@ POWERBI = Vendor(
                         {"id": "d2", "name": "Old", "schemaRetrievalError": "Unsupported"},
                     ],
                     "reports": [{"name": "Weekly", "datasetId": "d1"}, {"name": "Weekly", "datasetId": "d2"}],
-                    "dataflows": [{"name": "Stage"}],
+                    "dataflows": [{"objectId": "f1", "name": "Stage"}],
                 }
             ]
         },
@@ -42,11 +42,9 @@ POWERBI = Vendor(
         "environment Finance",
     },
     {
+        ("definition_hidden", "Finance/dataflows/Stage.dataflow.json"),
         ("definition_hidden", "Finance/Old.SemanticModel/model.bim"),
-        *(
-            ("operation_unsupported", f"Finance/{path}")
-            for path in ("reports/Weekly", "reports/Weekly~2", "dataflows/Stage")
-        ),
+        *(("operation_unsupported", f"Finance/{path}") for path in ("reports/Weekly", "reports/Weekly~2")),
     },
 )
 

@@ -2,7 +2,7 @@
 
 from lineage_pipeline_tests.sources.services.vendors.vendor import ADDRESS, PLANTED, Vendor, by_offset, by_token
 
-_SYNCS = {
+SYNCS = {
     "c1": {
         "id": "c1",
         "group_id": "g",
@@ -21,9 +21,9 @@ def _on(name, **more):
 FIVETRAN = Vendor(
     {
         "/v1/connections": by_token(
-            list(_SYNCS.values()), "items", "cursor", "next_cursor", lambda page: {"data": page}
+            list(SYNCS.values()), "items", "cursor", "next_cursor", lambda page: {"data": page}
         ),
-        r"/v1/connections/(\w+)": lambda _, key: {"data": _SYNCS[key]},
+        r"/v1/connections/(\w+)": lambda _, key: {"data": SYNCS[key]},
         "/v1/destinations/g": {
             "data": {
                 "id": "g",

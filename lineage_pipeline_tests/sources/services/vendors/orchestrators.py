@@ -10,6 +10,7 @@ with DAG("NAME", schedule=None):
 """
 AIRFLOW_2 = Vendor(
     {
+        "/api/v1/version": {"version": "2.10.0"},
         "/api/v1/dags": by_offset(
             [{"dag_id": n, "fileloc": f"/dags/{n}.py", "file_token": f"t.{n}"} for n in "ab"], "dags"
         ),

@@ -96,7 +96,7 @@ SNOWFLAKE_ROWS = {
         dict(enumerate(["RAW", table, ADDRESS, "LOADER", name, "NUMBER", None]))
         for table, name in (("ORDERS", "ID"), ("ORDERS", "Net"), ("SUMS", "ID"))
     ],
-    "information_schema.views": [dict(enumerate(["RAW", "BIG", "create view BIG as select * from ORDERS;"]))],
+    "SHOW VIEWS": [_SHOWN | {"name": "BIG", "text": "create view BIG as select * from ORDERS;"}],
     "information_schema.procedures": [
         dict(
             enumerate(
@@ -117,7 +117,7 @@ SNOWFLAKE_ROWS = {
         _SHOWN | {"name": "SUMS", "text": "create dynamic table SUMS lag = '1 hour' as select ID from NEW"}
     ],
     "SHOW STREAMS": [_SHOWN | {"name": "NEW", "table_name": "SHOP.RAW.ORDERS"}],
-    "SHOW task": [
+    "SHOW TASKS": [
         _SHOWN
         | {
             "name": 'a"b',
@@ -135,7 +135,7 @@ SNOWFLAKE_ROWS = {
             "definition": "select 1",
         },
     ],
-    "SHOW pipe": [
+    "SHOW PIPES": [
         _SHOWN | {"name": "IN", "integration": "EVENTS", "definition": "COPY INTO orders FROM 's3://in/orders'"}
     ],
     "query_history": [
