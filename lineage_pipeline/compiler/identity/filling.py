@@ -3,23 +3,36 @@
 import re
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
+from lineage_pipeline.compiler.identity.engines import engine_named
 from lineage_pipeline.compiler.identity.environments import Environment, environment_of
-from lineage_pipeline.compiler.identity.holes import fillings, holes_in, without_holes
+from lineage_pipeline.compiler.identity.holes import fillings, hole, holes_in, without_holes
 from lineage_pipeline.compiler.identity.patterns import words_of_label
 from lineage_pipeline.compiler.identity.tables import TableKey
 
 # These say what kind of place a hole is for, and not which.
 _ANY_PLACE = frozenset([
     "schema", "db", "database", "dataset", "keyspace", "owner", "params", "config", "hiveconf", "value", "project",
-    "catalog", "bucket", "s", "3", "gcs", "gcp", "aws", "object", "storage", "account",
+    "catalog", "bucket", "s", "3", "gcs", "gcp", "aws", "object", "storage", "account", "your",
 ])  # fmt: skip
 _OF_THE_ENVIRONMENT = frozenset(["env", "environment", "stage", "stack", "workspace"])
+_STAND_IN = re.compile(r"(?:YOUR_|GCP_)?(?:PROJECT|DATASET)(?:_ID|_NAME)?")
+_BIGQUERY = engine_named("bigquery").namespace(None)
 _EXTENSION = re.compile(r"(?:\.\w+)+$")
 
 
 def is_telling(name: str) -> bool:
     """Any schema may have its `users`, but two that have `rent_officer_patches` are seldom unrelated."""
     return sum(word.isalpha() for word in words_of_label(_EXTENSION.sub("", without_holes(name)))) > 1
+
+
+def with_stand_ins_as_holes(key: TableKey) -> TableKey:
+    """A deployment script replaces the capitals of BigQuery's `PROJECT_ID.DATASET.orders`."""
+    if key.namespace != _BIGQUERY:
+        return key
+    database, schema = (hole(part) if _STAND_IN.fullmatch(part) else part for part in (key.database, key.schema))
+    return replace(key, database=database, schema=schema)
 
 
 def may_fill(text: str, pattern: str, name: str) -> bool:

@@ -10,7 +10,7 @@ from functools import cache
 from msgspec.structs import replace
 
 from lineage_pipeline.compiler.identity.engines import sql_engine_of
-from lineage_pipeline.compiler.identity.filling import in_production, is_telling, may_fill
+from lineage_pipeline.compiler.identity.filling import in_production, is_telling, may_fill, with_stand_ins_as_holes
 from lineage_pipeline.compiler.identity.fuller import all_combined, combined, differs_only_in_schema, says_no_more
 from lineage_pipeline.compiler.identity.holes import has_hole, is_hole
 from lineage_pipeline.compiler.identity.namesakes import Declaration, Namesakes
@@ -56,7 +56,7 @@ class Joining:
         return self._undecided(key, fuller)
 
     def _in_another_schema(self, key: TableKey, project: Project) -> Identity | None:
-        if has_hole(key.schema) or _is_partly_known(key.database):
+        if has_hole(key.schema) or _is_partly_known(key.database) or with_stand_ins_as_holes(key) != key:
             return self._with_holes_filled(key, project)
         if self._names.standings.get(key) is Standing.UNPLACED_MODEL:
             return self._where_it_is_read(key, project)
@@ -64,11 +64,11 @@ class Joining:
 
     def _with_holes_filled(self, key: TableKey, project: Project) -> Identity | None:
         """A table that is copied from one unknown place to another is not the same table in both."""
-        names = self._names
+        names, pattern = self._names, with_stand_ins_as_holes(key)
         if any(has_hole(other.database + other.schema) for other in names.copied.get((project.source, key), ())):
             return None
-        filled = (other for other in self._of_its_source(names.with_stated_schema, project) if _fills(other, key))
-        meant = in_production(filled, key)
+        stated = self._of_its_source(names.with_stated_schema, project)
+        meant = in_production((other for other in stated if _fills(other, pattern)), pattern)
         tables = {self._as_its_declarers(other, project).key for other in meant}
         if len(tables) != 1 or any(self._is_copy(key, project, other) for other in meant):
             return None
@@ -211,6 +211,8 @@ def _is_partly_known(part: str) -> bool:
 
 def _fills(other: TableKey, key: TableKey) -> bool:
     """Whether it is the key with the holes of its schema and its database filled in."""
+    if with_stand_ins_as_holes(other) != other:
+        return False
     fills_database = _is_partly_known(key.database)
     if fills_database and not may_fill(other.database, key.database, key.name):
         return False

@@ -286,3 +286,13 @@
   reads: [farm.raw.combs, farm.silver.honey_yields]
   writes: [farm.silver.honey_yields, farm.mart.totals]
   columns: [combs.id -> honey_yields.id, honey_yields.id -> totals.id]
+
+- id: words-that-a-deployment-replaces
+  dialect: bigquery
+  files:
+    load.sql: INSERT INTO shop.raw.till_rolls (id) SELECT id FROM shop.raw.tills;
+    view.sql: |
+      CREATE VIEW `PROJECT.DATASET.takings` AS
+      SELECT id FROM `PROJECT.DATASET.till_rolls` UNION ALL SELECT id FROM `PROJECT_ID.raw.tills`;
+  reads: [shop.raw.tills, shop.raw.till_rolls]
+  writes: [shop.raw.till_rolls, PROJECT.DATASET.takings]
