@@ -280,12 +280,14 @@
       @dlt.table
       def honey_yields():
           return spark.table("farm.raw.combs").select("id")
+    more.sql: |
+      -- Databricks notebook source
+      CREATE OR REFRESH LIVE TABLE wax_yields AS SELECT id FROM farm.raw.combs
     report.py: |
       # Databricks notebook source
-      spark.sql("CREATE TABLE farm.mart.totals AS SELECT * FROM farm.silver.honey_yields")
-  reads: [farm.raw.combs, farm.silver.honey_yields]
-  writes: [farm.silver.honey_yields, farm.mart.totals]
-  columns: [combs.id -> honey_yields.id, honey_yields.id -> totals.id]
+      spark.sql("CREATE TABLE farm.mart.totals AS SELECT * FROM farm.silver.honey_yields JOIN farm.silver.wax_yields USING (id)")
+  reads: [farm.raw.combs, farm.silver.honey_yields, farm.silver.wax_yields]
+  writes: [farm.silver.honey_yields, farm.silver.wax_yields, farm.mart.totals]
 
 - id: words-that-a-deployment-replaces
   dialect: bigquery
