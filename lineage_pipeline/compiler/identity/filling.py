@@ -60,4 +60,6 @@ def _suits(value: str, label: str, name: str) -> bool:
     is_environment = len(words) == 1 and environment_of(value) is not Environment.UNSTATED
     if is_environment and not asked.isdisjoint(_OF_THE_ENVIRONMENT):
         return True
+    if environment_of(value) > Environment.UNSTATED and environment_of(value) is not environment_of(label):
+        return False  # A hole that does not ask for staging or development is more likely production's.
     return (asked <= words or set() < words <= asked) if asked else is_telling(name)

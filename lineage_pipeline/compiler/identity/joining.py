@@ -103,7 +103,8 @@ class Joining:
         if tables:
             return Identity(tables[0], NameRule.DECLARED_ELSEWHERE)
         if bare in names.with_stated_schema and not names.copied.get((project.source, key)):
-            return Identity(self._decided(bare, project).key, NameRule.NOT_ITS_OWN)
+            table = self._decided(bare, project).key
+            return None if table == key else Identity(table, NameRule.NOT_ITS_OWN)
         return None
 
     def _of_its_source(self, keys: Iterable[TableKey], project: Project) -> Iterator[TableKey]:

@@ -173,6 +173,15 @@
   reads: [staging.drafts, public.datasets, default/drafts]
   writes: [public.datasets, listed]
 
+- id: holed-schema-is-not-one-for-trials
+  dialect: postgres
+  files:
+    a.sql: INSERT INTO housing_dev.rent_patches (id) SELECT id FROM staging.rent_books;
+    b.sql: INSERT INTO {{ schema }}.rent_patches (id) SELECT id FROM {{ staging_schema }}.rent_books;
+  reads: [staging.rent_books]
+  writes: [housing_dev.rent_patches, "{schema}.rent_patches"]
+  gaps: [template_hole b.sql:1]
+
 - id: holed-environment-is-production-s-or-the-only-one
   why: Literal environments stay apart, and a word that is no environment fills nothing.
   dialect: bigquery
