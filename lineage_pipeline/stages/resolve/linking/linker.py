@@ -22,6 +22,7 @@ from lineage_pipeline.core.workers.pool import Failure, Pool
 from lineage_pipeline.formats.versions import reader_key
 from lineage_pipeline.stages.resolve.linking.catalog import NO_EXPORTS, Catalog, unread_declarations
 from lineage_pipeline.stages.resolve.linking.index import Entry
+from lineage_pipeline.stages.resolve.linking.order import Wave
 from lineage_pipeline.stages.resolve.linking.packing import unpack
 from lineage_pipeline.stages.resolve.linking.task import (
     Exports,
@@ -137,10 +138,10 @@ class Linker:
         self._rows: dict[str | None, Linked] = {None: _NO_ROWS}
         self._shared = SharedValues()
 
-    def link(self, waves: Sequence[Sequence[Entry]], before: Mapping[Entry, LinkedUnit]) -> dict[Entry, LinkedUnit]:
+    def link(self, waves: Sequence[Wave], before: Mapping[Entry, LinkedUnit]) -> dict[Entry, LinkedUnit]:
         """What these units exported `before` is withdrawn first, so that a cycle cannot keep a deleted column alive."""
-        planned = [[_Unit(entry, entry.is_outline) for entry in wave] for wave in waves]
-        units = [unit for wave in planned for unit in wave]
+        planned = [[[_Unit(entry, entry.is_outline) for entry in turn] for turn in wave] for wave in waves]
+        units = [unit for wave in planned for turn in wave for unit in turn]
         stored = self._cache.get_many([unit.key for unit in units])
         for unit in units:
             unit.stored = _decode_traces(stored.get(unit.key, b"[]"))
@@ -183,20 +184,25 @@ class Linker:
         asked = sorted({name for question in unit.current.questions for name in self._catalog.subjects(question)})
         return LinkedUnit(unit.current.result_key, tuple(asked), unit.told, unit.failure, unit.result.data, unit.names)
 
-    def _settle(self, wave: Sequence[_Unit], finished: Batches[str, bytes]) -> bool:
-        """Results are published between rounds, so that they do not depend on which worker ends first."""
+    def _settle(self, wave: Sequence[Sequence[_Unit]], finished: Batches[str, bytes]) -> bool:
         changed = False
-        while stale := [unit for unit in wave if self._is_stale(unit)]:
+        while sum(self._link_stale(turn, finished) for turn in wave):
             changed = True
-            self._run(self._without_stored(stale), finished)
-            for unit in stale:
-                unit.links += 1
-                names = self._catalog.names_of(unit.entry, unit.result.names if unit.result else ())
-                self._catalog.identities.replace(unit.names, names)
-                unit.names = names
-                if unit.tell(_exports(unit)):
-                    self._catalog.publish(unit.entry, unit.told)
         return changed
+
+    def _link_stale(self, turn: Sequence[_Unit], finished: Batches[str, bytes]) -> bool:
+        """Results are published between turns, so that they do not depend on which worker ends first."""
+        if not (stale := [unit for unit in turn if self._is_stale(unit)]):
+            return False
+        self._run(self._without_stored(stale), finished)
+        for unit in stale:
+            unit.links += 1
+            names = self._catalog.names_of(unit.entry, unit.result.names if unit.result else ())
+            self._catalog.identities.replace(unit.names, names)
+            unit.names = names
+            if unit.tell(_exports(unit)):
+                self._catalog.publish(unit.entry, unit.told)
+        return True
 
     def _is_stale(self, unit: _Unit) -> bool:
         if unit.abandoned or (unit.current and self._holds(unit, unit.current)):

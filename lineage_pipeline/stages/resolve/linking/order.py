@@ -1,16 +1,19 @@
 """Puts units in waves, each after those whose names it seems to need. A wrong guess costs a relink, no more."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from operator import attrgetter
 
 from lineage_pipeline.compiler.identity.holes import has_hole
 from lineage_pipeline.core.model.reachability import components
 from lineage_pipeline.stages.resolve.linking.index import Entry, Index
 
 Parts = tuple[str, ...]
+# Units that are linked side by side, and then the next such turn. Only a wave with a cycle has several.
+Wave = list[list[Entry]]
 
 
-def waves(index: Index, roots: Sequence[Entry]) -> list[list[Entry]]:
+def waves(index: Index, roots: Sequence[Entry]) -> list[Wave]:
     needs: dict[Entry, set[Parts]] = {}
     providers: dict[str, list[tuple[Parts, Entry]]] = defaultdict(list)
     for root in roots:
@@ -28,12 +31,14 @@ def waves(index: Index, roots: Sequence[Entry]) -> list[list[Entry]]:
     for name in sorted(set[Parts]().union(*needs.values())):
         graph[name] = [entry for parts, entry in providers.get(name[-1], ()) if _may_match(parts, name)]
     levels: dict[Hashable, int] = {}
+    turns: dict[Hashable, int] = {}
     behind_scripts: set[Entry] = set()
     for component in components(graph, graph.__getitem__):
         if len(component) > 2:
             units = [node for node in component if isinstance(node, Entry)]
             routines = [unit for unit in units if unit.unit.routine]
             behind_scripts.update(routines if len(routines) < len(units) else ())
+            turns |= _turns_in(component, min(units, key=attrgetter("rank")), graph)
         below = max((levels.get(needed, 0) for node in component for needed in graph[node]), default=0)
         levels.update(dict.fromkeys(component, below + any(isinstance(node, Entry) for node in component)))
     by_level: dict[int, list[Entry]] = defaultdict(list)
@@ -42,10 +47,35 @@ def waves(index: Index, roots: Sequence[Entry]) -> list[list[Entry]]:
     ordered = []
     for _, wave in sorted(by_level.items()):
         # A script that installs routines and calls one ties them all into a cycle, in which they still have an order.
-        ordered.append([root for root in wave if root not in behind_scripts])
-        if len(ordered[-1]) < len(wave):
-            ordered += waves(index, [root for root in wave if root in behind_scripts])
+        by_turn: dict[int, list[Entry]] = defaultdict(list)
+        for root in wave:
+            if root not in behind_scripts:
+                by_turn[turns.get(root, 0)].append(root)
+        ordered.append([turn for _, turn in sorted(by_turn.items())])
+        if routines := [root for root in wave if root in behind_scripts]:
+            ordered += waves(index, routines)
     return ordered
+
+
+def _turns_in(
+    cycle: Sequence[Hashable], start: Entry, graph: Mapping[Hashable, Sequence[Hashable]]
+) -> dict[Hashable, int]:
+    """Each comes after all that it needs, but for the needs that close the cycle.
+
+    So one pass carries a column all the way round, where linking all at once would carry it one unit further.
+    """
+    turns: dict[Hashable, int] = {}
+    unvisited = set(cycle) - {start}
+    path: list[tuple[Hashable, Iterator[Hashable]]] = [(start, iter(graph[start]))]
+    while path:
+        node, needs = path[-1]
+        if (fresh := next((needed for needed in needs if needed in unvisited), None)) is not None:
+            unvisited.remove(fresh)
+            path.append((fresh, iter(graph[fresh])))
+        else:
+            path.pop()
+            turns[node] = max((turns.get(needed, -1) for needed in graph[node]), default=-1) + isinstance(node, Entry)
+    return turns
 
 
 def _placed(parts: Parts, entry: Entry) -> Parts:

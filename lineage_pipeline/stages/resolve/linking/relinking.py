@@ -16,7 +16,7 @@ from lineage_pipeline.core.runtime.progress import Progress
 from lineage_pipeline.stages.resolve.linking.catalog import EVERY_TABLE, Catalog, name_subject, subjects_declared_by
 from lineage_pipeline.stages.resolve.linking.index import Entry, Index
 from lineage_pipeline.stages.resolve.linking.linker import LinkedUnit, Linker
-from lineage_pipeline.stages.resolve.linking.order import waves
+from lineage_pipeline.stages.resolve.linking.order import Wave, waves
 from lineage_pipeline.stages.resolve.linking.task import Exports
 
 # A change that is still spreading after this many steps is quicker to settle by going through all units in order.
@@ -91,7 +91,7 @@ class Relinking:
         group = pending | in_cycles
         if is_everything or in_cycles:
             # The order within a cycle can decide its result, so it has to be that of a first scan.
-            order = [[entry for entry in wave if entry in group] for wave in self._all_waves]
+            order = [[[entry for entry in turn if entry in group] for turn in wave] for wave in self._all_waves]
         else:
             order = waves(self._index, sorted(group, key=lambda entry: entry.rank))
         changed: set[str] = set()
@@ -150,7 +150,7 @@ class Relinking:
         return found
 
     @cached_property
-    def _all_waves(self) -> list[list[Entry]]:
+    def _all_waves(self) -> list[Wave]:
         return waves(self._index, self._index.roots)
 
     def _record_files(self) -> None:
