@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -19,7 +20,7 @@ from lineage_pipeline.compiler.resolver.values import PARAMETERS, Origin, Relati
 from lineage_pipeline.compiler.resolver.waypoints import along
 from lineage_pipeline.core.model.confidence import Basis, Confidence
 from lineage_pipeline.core.model.edges import DIRECT_ROLES, EdgeKind, Role
-from lineage_pipeline.core.model.fields import ALL_KEPT
+from lineage_pipeline.core.model.fields import ALL_KEPT, FieldPaths
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.nodes import Column
 from lineage_pipeline.core.plan.query import Call, CallRows, Name
@@ -90,43 +91,59 @@ class Calls:
                 self._findings.edge(EdgeKind.EXECUTES, candidate.job, basis, name.line, evidence=evidence)
         routine = agreed(candidates, names)
         bound = bind_tables(routine, call, bind(routine, arguments), self._session)
-        for sink in routine.sinks:
-            origins = passed_through(bound[sink.parameter], sink.role, sink.paths)
-            stored = [origin for origin in origins if origin.table.namespace or origin.table is PARAMETERS]
-            to = Destination(sink.table, sink.basis.weakest(THROUGH_ROUTINE))
-            if any(origin.table.namespace for origin in stored):
-                self._findings.edge(EdgeKind.WRITES, sink.table, to.basis, name.line)
-            self._findings.deliver(Row([Slot(sink.column, Value(tuple(along(stored, sink.waypoints))))]), (), to)
+        entered = Entered(routine, bound)
+        self._fill_sinks(entered, name.line)
         for table in routine.leaves:
-            left = self._relation(table.columns, table.effects, bound, name.line)
+            left = self._relation(table.columns, table.effects, entered, name.line)
             take_back(table.name, left, bound, self._session)
-        return Entered(routine, bound)
+        return entered
 
-    def output(self, output: RoutineOutput, bound: Bound, line: int) -> Value:
-        fields = output.fields or _fields_handed_back(output.terms, bound)
-        return Value(self._origins(output.terms, bound, line), stated=Column("", fields=fields) if fields else None)
+    def _fill_sinks(self, entered: Entered, line: int) -> None:
+        routine, bound = entered
+
+        @cache  # One parameter may reach hundreds of columns.
+        def stored(parameter: str, role: Role, paths: FieldPaths) -> list[Origin]:
+            origins = passed_through(bound[parameter], role, paths)
+            return [origin for origin in origins if origin.table.namespace or origin.table is PARAMETERS]
+
+        for sink in routine.sinks:
+            if not (origins := stored(sink.parameter, sink.role, sink.paths)):
+                continue
+            to = Destination(sink.table, sink.basis.weakest(THROUGH_ROUTINE))
+            if any(origin.table.namespace for origin in origins):
+                self._findings.edge(EdgeKind.WRITES, sink.table, to.basis, line)
+            value = Value(tuple(along(origins, routine.routes.expanded[sink.route])))
+            self._findings.deliver(Row([Slot(sink.column, value)]), (), to)
+
+    def output(self, output: RoutineOutput, entered: Entered, line: int) -> Value:
+        fields = output.fields or _fields_handed_back(output.terms, entered.bound)
+        return Value(self._origins(output.terms, entered, line), stated=Column("", fields=fields) if fields else None)
 
     def _result(self, entered: Entered, line: int) -> Relation:
-        routine, bound = entered
-        relation = self._relation(routine.results or (), routine.effects, bound, line)
+        routine = entered.routine
+        relation = self._relation(routine.results or (), routine.effects, entered, line)
         if not routine.rows_of:
             return relation
         table = FoundTable(routine.rows_of, Definition(), THROUGH_ROUTINE)
         return replace(relation, row=named_after(relation.row, table, self._findings.site))
 
-    def _relation(self, columns: Iterable[RoutineOutput], effects: Iterable[Term], bound: Bound, line: int) -> Relation:
-        slots = [Slot(column.name, self.output(column, bound, line), open=column.open) for column in columns]
-        return Relation(Row(slots), self._origins(effects, bound, line))
+    def _relation(
+        self, columns: Iterable[RoutineOutput], effects: Iterable[Term], entered: Entered, line: int
+    ) -> Relation:
+        slots = [Slot(column.name, self.output(column, entered, line), open=column.open) for column in columns]
+        return Relation(Row(slots), self._origins(effects, entered, line))
 
-    def _origins(self, terms: Iterable[Term], bound: Bound, line: int) -> tuple[Origin, ...]:
+    def _origins(self, terms: Iterable[Term], entered: Entered, line: int) -> tuple[Origin, ...]:
         origins: list[Origin] = []
+        bound, routes = entered.bound, entered.routine.routes.expanded
         for term in terms:
+            route = () if term.route is None else routes[term.route]
             if term.table == PARAMETERS:
-                origins += along(passed_through(bound[term.column], term.role, term.paths), term.waypoints)
+                origins += along(passed_through(bound[term.column], term.role, term.paths), route)
             else:
                 basis = term.basis.weakest(self._session.basis).weakest(THROUGH_ROUTINE)
                 origin = Origin(term.table, term.column, term.role, self._findings.site, line, basis)
-                origins.append(replace(origin, waypoints=term.waypoints, paths=term.paths))
+                origins.append(replace(origin, waypoints=route, paths=term.paths))
         return distinct(origins)
 
 

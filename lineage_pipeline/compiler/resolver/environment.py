@@ -15,9 +15,10 @@ from lineage_pipeline.compiler.identity.tables import TableKey
 from lineage_pipeline.compiler.identity.written import Identity
 from lineage_pipeline.compiler.resolver.definitions import Definition, LinkedAlteration
 from lineage_pipeline.core.model.confidence import LITERAL, Basis
-from lineage_pipeline.core.model.edges import Role, RowEvent, Waypoint
+from lineage_pipeline.core.model.edges import Role, RowEvent
 from lineage_pipeline.core.model.fields import WHOLE, FieldPaths
 from lineage_pipeline.core.model.nodes import Column, Evidence, NodeId
+from lineage_pipeline.core.model.routes import Routes
 
 
 class Message(Struct, frozen=True, tag=True, array_like=True):
@@ -53,13 +54,13 @@ class Dropped(Message, frozen=True):
 
 
 class Term(Struct, frozen=True, array_like=True):
-    """An origin of a routine's result, and the waypoints from there to the result."""
+    """An origin of a routine's result, and the number of the routine's `route` from there to the result."""
 
     table: NodeId
     column: str
     role: Role
     basis: Basis
-    waypoints: tuple[Waypoint, ...] = ()
+    route: int | None = None
     paths: FieldPaths = WHOLE
 
 
@@ -80,7 +81,7 @@ class RoutineSink(Struct, frozen=True, array_like=True):
     column: str
     role: Role
     basis: Basis
-    waypoints: tuple[Waypoint, ...] = ()
+    route: int = 0
     paths: FieldPaths = WHOLE
 
 
@@ -127,6 +128,7 @@ class Routine(Message, frozen=True):
     effects: tuple[Term, ...] = ()
     outputs: tuple[RoutineOutput, ...] = ()
     sinks: tuple[RoutineSink, ...] = ()
+    routes: Routes = Routes()
     rows_of: TableKey | None = None
     template: RoutineTemplate | None = None
     types: tuple[tuple[str, str], ...] = ()

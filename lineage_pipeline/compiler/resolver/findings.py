@@ -50,6 +50,7 @@ from lineage_pipeline.core.model.fields import WHOLE, FieldPaths
 from lineage_pipeline.core.model.gaps import Gap, GapCode
 from lineage_pipeline.core.model.nodes import Dataset, Evidence, NodeId
 from lineage_pipeline.core.model.references import ReferenceRole
+from lineage_pipeline.core.model.routes import interned
 from lineage_pipeline.core.plan.query import Location, Name
 from lineage_pipeline.core.plan.snippets import Snippets, snippet_at, spans_in
 from lineage_pipeline.core.plan.steps import Step
@@ -154,7 +155,7 @@ class Findings:
         """The waypoints that a caller of this routine is to see: those so far, and the routine's own."""
         if not origin.has_value:
             return ()
-        own = Waypoint(self.script.job, output, origin.expression, self.cite_origin(origin))
+        own = interned(Waypoint(self.script.job, output, origin.expression, self.cite_origin(origin)))
         route = joined_routes(origin.waypoints, (own,))
         has_come_round = any(waypoint.job == own.job for waypoint in origin.waypoints)
         return by_place(route) if has_come_round else route  # Else their order would go round with them for ever.

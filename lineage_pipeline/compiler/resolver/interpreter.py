@@ -286,13 +286,13 @@ class Interpreter:
         if (entered := expressions.calls.enter(call, arguments)) is None:
             expressions.calls.not_found(call.name, "so what it reads and writes is missing")
             return
-        routine, bound = entered
+        routine = entered.routine
         outputs = {output.name: output for output in routine.outputs}
         parameters = parameter_names(routine, (argument.name for argument in call.arguments))
         for parameter, argument in zip(parameters, call.arguments, strict=True):
             if parameter in outputs and isinstance(argument.value, Ref | Variable):
                 self.variables.store(
-                    argument.value.parts, expressions.calls.output(outputs[parameter], bound, step.line)
+                    argument.value.parts, expressions.calls.output(outputs[parameter], entered, step.line)
                 )
 
     def _attach(self, step: steps.Attach) -> None:

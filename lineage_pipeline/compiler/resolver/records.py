@@ -116,8 +116,8 @@ def settled_rows(relation: Relation, earlier: Relation) -> Relation:
 def _depths(value: Value, *, whole_too: bool = False) -> dict[object, int]:
     depths: dict[object, int] = {}
     for origin in value.origins:
-        if (path := joined(origin.paths.src, origin.paths.dst)) or whole_too:
-            column, depth = (origin.table, origin.column), len(outer_paths(path))
+        if (paths := origin.paths).src or paths.dst or whole_too:
+            column, depth = (origin.table, origin.column), len(outer_paths(joined(paths.src, paths.dst)))
             depths[column] = max(depths.get(column, 0), depth)
     return depths
 

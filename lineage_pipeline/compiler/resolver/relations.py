@@ -21,7 +21,7 @@ from lineage_pipeline.compiler.resolver.records import (
     without_fields,
 )
 from lineage_pipeline.compiler.resolver.scope import Scope
-from lineage_pipeline.compiler.resolver.session import Session
+from lineage_pipeline.compiler.resolver.session import LocalName, Session
 from lineage_pipeline.compiler.resolver.unions import unite_by_name, unite_by_position, weight
 from lineage_pipeline.compiler.resolver.values import (
     NOTHING,
@@ -54,6 +54,7 @@ class Relations:
         self.writes = Writes(session, self.rows)
         self._session = session
         self._findings = session.findings
+        self._changing: LocalName | None = None
 
     def rows(self, plan: Plan, outer: Scope) -> Relation:
         match plan:
@@ -85,11 +86,18 @@ class Relations:
         emptying = [write for write in change.writes[:1] if write.mode is query.WriteMode.DELETE and write.rows is None]
         is_deferred = emptying and (change.returning or change.writes[-1].mode is query.WriteMode.INSERT)
         for write in change.writes[1:] if is_deferred else change.writes:
-            self.writes.write(write, outer)
+            self._write(write, outer)
         returned = self.rows(change.returning, outer) if change.returning else NOTHING
         if is_deferred:
             self.writes.write(emptying[0], outer)
         return returned
+
+    def _write(self, write: query.Write, outer: Scope) -> None:
+        target, enclosing = write.target, self._changing
+        is_in_place = write.mode is not query.WriteMode.OVERWRITE and not write.other_targets
+        self._changing = self._session.local(target) if is_in_place and isinstance(target, Name) else None
+        self.writes.write(write, outer)
+        self._changing = enclosing
 
     def _read(self, read: query.Read, outer: Scope) -> Relation:
         source = read.source
@@ -114,7 +122,9 @@ class Relations:
         if local not in session.memory.tables:
             self._findings.gap(GapCode.COLUMN_OWNER_UNKNOWN, name.line, f"{local[-1]} is filled outside this code")
             return Relation(Row([Slot("", self.expressions.names.unknown(name.line), open=True)]))
-        return session.memory.tables[local]
+        relation = session.memory.tables[local]
+        # The table keeps its effects anyway. Handing them through each of its updates would take quadratic time.
+        return Relation(relation.row) if read.is_target and local == self._changing else relation
 
     def cursor_rows(self, name: Name) -> Relation | None:
         session, own_name = self._session, name.parts[-1]

@@ -28,9 +28,11 @@ from lineage_pipeline.compiler.resolver.values import (
     Value,
     joined_routes,
 )
-from lineage_pipeline.core.model.edges import EdgeKind, Role, Waypoint
+from lineage_pipeline.core.model.edges import EdgeKind, Role
 from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.model.numbering import Numbering
 from lineage_pipeline.core.model.references import ReferenceRole
+from lineage_pipeline.core.model.routes import Route, Routes
 from lineage_pipeline.core.plan.query import Name
 from lineage_pipeline.core.plan.steps import SPECIFICATION, Signature, Step
 
@@ -61,15 +63,16 @@ def link_routine(signature: Signature, program: Sequence[Step], session: Session
     interpreter.run(program)
     variables = session.memory.variables
     row = None if signature.opaque else _result(signature, interpreter, variables)
-    effects = _terms((origin for result in interpreter.results for origin in result.effects), findings)
-    results = _columns(row, findings) if row else None
+    summary = _Summary(findings)
+    effects = summary.terms(origin for result in interpreter.results for origin in result.effects)
+    results = summary.columns(row) if row else None
     outputs = tuple(
-        RoutineOutput(name, _terms(variables[name].origins, findings, name))
+        RoutineOutput(name, summary.terms(variables[name].origins, name))
         for name in signature.outputs
         if name in variables
     )
     sinks = tuple(
-        replace(sink, waypoints=route)
+        replace(sink, route=summary.routes[route])
         for sink, route in sorted(findings.sinks.items(), key=lambda pair: _SINK_ORDER(pair[0]))
     )
     table = session.table(signature.results_like) if signature.results_like else None
@@ -80,9 +83,10 @@ def link_routine(signature: Signature, program: Sequence[Step], session: Session
         types=signature.types,
         borrows=tuple(sorted(session.borrowed)),
         leaves=tuple(
-            LeftTable(name, _columns(left.row, findings), _terms(left.effects, findings))
+            LeftTable(name, summary.columns(left.row), summary.terms(left.effects))
             for name, left in tables_left(signature, session).items()
         ),
+        routes=Routes.of(summary.routes),
     )
     findings.exports.append(
         replace(routine, rows_of=table.key) if table and table.definition.schema.columns else routine
@@ -117,23 +121,27 @@ def _unpacked(row: Row) -> Row:
     return fields or row
 
 
-def _columns(row: Row, findings: Findings) -> tuple[RoutineOutput, ...]:
-    return tuple(
-        RoutineOutput(
-            slot.name, _terms(slot.value.origins, findings, slot.name), slot.open, declared_fields(slot.value)
+class _Summary:
+    """Turns origins into terms, and numbers their `routes`."""
+
+    def __init__(self, findings: Findings) -> None:
+        self.routes = Numbering[Route]()
+        self._findings = findings
+
+    def columns(self, row: Row) -> tuple[RoutineOutput, ...]:
+        return tuple(
+            RoutineOutput(slot.name, self.terms(slot.value.origins, slot.name), slot.open, declared_fields(slot.value))
+            for slot in row.visible()
         )
-        for slot in row.visible()
-    )
 
-
-def _terms(origins: Iterable[Origin], findings: Findings, output: str = "") -> tuple[Term, ...]:
-    routes: dict[Term, tuple[Waypoint, ...]] = {}
-    for origin in origins:
-        if origin.table not in (CONSTANT, UNRESOLVED) and not origin.implied:
-            term = Term(origin.table, origin.column, origin.role, origin.basis, paths=findings.paths_of(origin))
-            routes[term] = joined_routes(routes.get(term, ()), findings.route_of(origin, output))
-    # In a fixed order, so that routines which call each other do not keep telling the same in another.
-    return tuple(replace(term, waypoints=routes[term]) for term in sorted(routes, key=_TERM_ORDER))
+    def terms(self, origins: Iterable[Origin], output: str = "") -> tuple[Term, ...]:
+        findings, routes = self._findings, dict[Term, Route]()
+        for origin in origins:
+            if origin.table not in (CONSTANT, UNRESOLVED) and not origin.implied:
+                term = Term(origin.table, origin.column, origin.role, origin.basis, paths=findings.paths_of(origin))
+                routes[term] = joined_routes(routes.get(term, ()), findings.route_of(origin, output))
+        # In a fixed order, so that routines which call each other do not keep telling the same in another.
+        return tuple(replace(term, route=self.routes[routes[term]]) for term in sorted(routes, key=_TERM_ORDER))
 
 
 def _link_trigger(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from lineage_pipeline.compiler.resolver.records import declared_fields, fields_of, has_known_fields, with_field_names
-from lineage_pipeline.compiler.resolver.values import CONSTANT, Relation, Row, Slot, Value, distinct
+from lineage_pipeline.compiler.resolver.values import CONSTANT, Relation, Row, Slot, Value, united
 from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
 from lineage_pipeline.core.model.edges import Role
 
@@ -18,7 +18,7 @@ def unite_values(values: Sequence[Value]) -> Value:
     if len(records := [value for value in values if has_known_fields(value)]) > 1:
         names = () if records[0].fields and records[0].fields.by_name else declared_fields(records[0])
         values = [value if value is records[0] else with_field_names(value, names) for value in values]
-    origins = distinct(origin for value in values for origin in value.origins)
+    origins = united(*[value.origins for value in values])
     sourced = [value for value in values if any(origin.table is not CONSTANT for origin in value.origins)]
     fields = None
     if any(value.fields is not None for value in values):
@@ -42,12 +42,10 @@ def _unite_fields(rows: Sequence[Row]) -> Row:
     same_names = len({frozenset(slot.name for slot in row.slots) for row in rows}) == 1
     if same_width and not (same_names and all(slot.name for slot in rows[0].slots)):
         return unite_by_position(rows)
-    united, position_unknown = (
-        unite_by_name(rows),
-        {slot.name for row in rows for slot in row.slots if slot.position_unknown},
-    )
-    loose = [replace(slot, position_unknown=True) for slot in united.slots if slot.name in position_unknown]
-    return Row([*(slot for slot in united.slots if slot.name not in position_unknown), *loose]) if loose else united
+    by_name = unite_by_name(rows)
+    position_unknown = {slot.name for row in rows for slot in row.slots if slot.position_unknown}
+    loose = [replace(slot, position_unknown=True) for slot in by_name.slots if slot.name in position_unknown]
+    return Row([*(slot for slot in by_name.slots if slot.name not in position_unknown), *loose]) if loose else by_name
 
 
 def unite_by_name(rows: Sequence[Row], *, guesses: bool = True, basis: Basis = SAME_NAME) -> Row:
@@ -118,7 +116,7 @@ def unite_relations(relations: Sequence[Relation]) -> Relation:
     """States of one local table."""
     if len(relations) == 1:
         return relations[0]
-    effects = distinct(origin for relation in relations for origin in relation.effects)
+    effects = united(*[relation.effects for relation in relations])
     return Relation(unite_by_name([relation.row for relation in relations]), effects)
 
 

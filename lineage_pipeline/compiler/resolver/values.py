@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from itertools import chain
 from operator import attrgetter
 
 from msgspec import Struct
@@ -42,6 +43,7 @@ IDENTITY, IGNORED, DECIDES = Role.IDENTITY, Position.IGNORED, Position.DECIDES
 
 # Where routines call each other freely, every value would else list a good part of all their code.
 MOST_WAYPOINTS = 12
+_WORTH_AN_INDEX = 100
 _PLACE = attrgetter("evidence", "job", "column", "expression")
 
 
@@ -148,9 +150,31 @@ def outranks(role: Role, other: Role) -> bool:
     return _RANK.get(role, _ROW_RANK) > _RANK.get(other, _ROW_RANK)
 
 
+class _ManyOrigins(tuple[Origin, ...]):
+    """Distinct origins that keep their index until `united` takes it over, to add further ones."""
+
+    by_key: dict[object, Origin] | None
+
+
 def distinct(origins: Iterable[Origin]) -> tuple[Origin, ...]:
     """Keep the first of a statement's uses of one column or field in one role, with the waypoints of them all."""
-    first: dict[object, Origin] = {}
+    return tuple(_indexed(origins, {}).values())
+
+
+def united(first: tuple[Origin, ...], *others: tuple[Origin, ...]) -> tuple[Origin, ...]:
+    """As `distinct`. Where thousands of statements add to one temporary table, each looks only at its own."""
+    if isinstance(first, _ManyOrigins) and first.by_key:
+        by_key, first.by_key = first.by_key, None
+    else:
+        by_key = _indexed(first, {})
+    if len(_indexed(chain(*others), by_key)) < _WORTH_AN_INDEX:
+        return tuple(by_key.values())
+    origins = _ManyOrigins(by_key.values())
+    origins.by_key = by_key
+    return origins
+
+
+def _indexed(origins: Iterable[Origin], first: dict[object, Origin]) -> dict[object, Origin]:
     for origin in origins:
         key: object = (origin.table, origin.column, origin.role, origin.site, origin.named, origin.implied)
         if (paths := origin.paths) is not WHOLE and (paths.src or paths.dst):
@@ -158,9 +182,11 @@ def distinct(origins: Iterable[Origin]) -> tuple[Origin, ...]:
         known = first.setdefault(key, origin)
         if known is not origin and (origin.waypoints or known.paths is not paths):
             route = joined_routes(known.waypoints, origin.waypoints)
-            if route is not known.waypoints or known.paths is not paths:
+            if known.paths != paths:
                 first[key] = replace(known, waypoints=route, paths=known.paths.covering(paths))
-    return tuple(first.values())
+            elif route is not known.waypoints:
+                first[key] = replace(known, waypoints=route)
+    return first
 
 
 def parts_in_field(origins: Iterable[Origin], name: str, text: str = "") -> tuple[Origin, ...]:

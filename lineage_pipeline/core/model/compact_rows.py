@@ -10,11 +10,12 @@ from msgspec import Struct
 from msgspec.structs import astuple, replace
 
 from lineage_pipeline.core.model.confidence import Basis, Confidence
-from lineage_pipeline.core.model.edges import ColumnEdge, Edge, EdgeKind, Position, Role, RowEvent, Waypoint
+from lineage_pipeline.core.model.edges import ColumnEdge, Edge, EdgeKind, Position, Role, RowEvent
 from lineage_pipeline.core.model.fields import WHOLE, FieldPaths
 from lineage_pipeline.core.model.nodes import Evidence, NodeId
 from lineage_pipeline.core.model.numbering import Numbering
 from lineage_pipeline.core.model.references import Reference, ReferenceRole
+from lineage_pipeline.core.model.routes import Route, Routes
 
 _EvidenceRow = tuple[int, int, int, int, int, int, int]
 _EdgeRow = tuple[int, EdgeKind, int, int, int, list[int], list[int], bool, tuple[RowEvent, ...]]
@@ -43,7 +44,7 @@ class CompactRows(Struct, frozen=True, array_like=True):
     nodes: list[NodeId]
     texts: list[str]
     bases: list[Basis]
-    routes: list[tuple[Waypoint, ...]]
+    routes: Routes
     paths: list[tuple[int, FieldPaths]] = []
 
     @staticmethod
@@ -51,7 +52,7 @@ class CompactRows(Struct, frozen=True, array_like=True):
         edges: Iterable[Edge] = (), column_edges: Iterable[ColumnEdge] = (), references: Iterable[Reference] = ()
     ) -> "CompactRows":
         nodes, texts, bases = Numbering[NodeId](), Numbering[str](), Numbering[Basis]()
-        evidence, routes = Numbering[Evidence](), Numbering[tuple[Waypoint, ...]]()
+        evidence, routes = Numbering[Evidence](), Numbering[Route]()
         column_edges = tuple(column_edges)
         edge_rows: list[_EdgeRow] = [
             (
@@ -117,14 +118,14 @@ class CompactRows(Struct, frozen=True, array_like=True):
             for source, file, line, snippet, start, last, end in map(astuple, evidence)
         ]
         rows = edge_rows, column_edge_rows, reference_rows, evidence_rows
-        return CompactRows(*rows, [*nodes], [*texts], [*bases], [*routes], paths)
+        return CompactRows(*rows, [*nodes], [*texts], [*bases], Routes.of(routes), paths)
 
     def expanded(
         self, shared: SharedValues | None = None
     ) -> tuple[tuple[Edge, ...], tuple[ColumnEdge, ...], tuple[Reference, ...]]:
         nodes = [*map(shared.nodes.setdefault, self.nodes, self.nodes)] if shared else self.nodes
         bases = [*map(shared.bases.setdefault, self.bases, self.bases)] if shared else self.bases
-        texts, routes = [*map(intern, self.texts)], self.routes
+        texts, routes = [*map(intern, self.texts)], self.routes.expanded
         evidence = [
             Evidence(texts[source], texts[file], line, texts[snippet], start, last, end)
             for source, file, line, snippet, start, last, end in self.evidence

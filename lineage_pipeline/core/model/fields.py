@@ -52,6 +52,8 @@ class FieldPaths(Struct, frozen=True, order=True, array_like=True, gc=False, cac
 
     def covering(self, other: "FieldPaths") -> "FieldPaths":
         """One for two uses of the same paths, by which a field reaches all that it does by either."""
+        if other == self:
+            return self
         widest = min(self, other, key=lambda paths: _WIDEST_FIRST.index(paths.use))
         left_out = tuple([name for name in self.left_out if name in other.left_out])
         return widest if left_out == widest.left_out else replace(widest, left_out=left_out)
