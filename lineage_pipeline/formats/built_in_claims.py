@@ -1,6 +1,7 @@
 """Which built-in format takes a file: by its name where that says enough, else by its first bytes."""
 
 import re
+from functools import lru_cache
 
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.unread import Unread
@@ -44,6 +45,7 @@ def by_path(path: str, name: str) -> str | None:
     return _FORMAT_BY_FILE_NAME.get(name)
 
 
+@lru_cache(maxsize=128)  # Many files run the same few scripts.
 def by_content(path: str, head: str) -> str | Unread:
     name, suffix = name_and_suffix(path)
     if _IN_PICK_LIBRARY.search(path):

@@ -4,7 +4,7 @@ Each question is recorded with its answer, so the file is read again only when o
 """
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
 
 class Tree(Protocol):
@@ -54,3 +54,34 @@ class TreeFrom:
 
     def matching(self, pattern: str) -> tuple[str, ...]:
         return self._tree.matching(pattern)
+
+
+class NotingTree:
+    """As `TreeFrom`. It keeps its questions and their answers, which say whether a result holds for another tree."""
+
+    def __init__(self, tree: Tree, path: str) -> None:
+        self.source, self.path = tree.source, path
+        self._tree = tree
+        self._answers: dict[tuple[str, tuple[object, ...]], object] = {}
+
+    def text(self, path: str) -> str | None:
+        return self.texts([path])[0]
+
+    def texts(self, paths: Sequence[str]) -> list[str | None]:
+        return list(self._noted("texts", tuple(paths)))
+
+    def find(self, tail: str) -> tuple[str, ...]:
+        return tuple(self._noted("find", tail))
+
+    def below(self, folder: str, suffix: str = "") -> tuple[str, ...]:
+        return tuple(self._noted("below", folder, suffix))
+
+    def matching(self, pattern: str) -> tuple[str, ...]:
+        return tuple(self._noted("matching", pattern))
+
+    def agrees_with(self, tree: Tree) -> bool:
+        return all(getattr(tree, method)(*arguments) == answer for (method, arguments), answer in self._answers.items())
+
+    def _noted(self, method: str, *arguments: object) -> Any:
+        answer = self._answers[method, arguments] = getattr(self._tree, method)(*arguments)
+        return answer

@@ -81,8 +81,9 @@ def nodes_below(root: object) -> Iterator[Node]:
     pending: list[object] = [root]
     while pending:
         node = pending.pop()
-        if isinstance(node, tuple):
+        if type(node) is tuple:
             pending += reversed(node)
-        elif isinstance(node, Node) and not isinstance(node, query.Elsewhere):
+        elif isinstance(node, Node) and type(node) is not query.Elsewhere:
             yield node
-            pending.append(astuple(node))
+            if type(node) is not query.Ref:  # The commonest by far, and it holds no other.
+                pending += reversed(astuple(node))

@@ -21,7 +21,7 @@ FORMATS = (
         read="lineage_pipeline.formats.schedulers.control_m:read",
         precision=1.0,
         content=ContentTest(
-            r'<DEFTABLE\b|(?<!ApplyOn")\s*:\s*\{\s*"Type"\s*:\s*"(?:Simple)?Folder"|^\s*"Type"\s*:\s*"Job:',
+            r'<DEFTABLE\b|:(?<!ApplyOn":)\s*\{\s*"Type"\s*:\s*"(?:Simple)?Folder"|^\s*"Type"\s*:\s*"Job:',
             suffixes=(".xml", ".json"),
         ),
     ),

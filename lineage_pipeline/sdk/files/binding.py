@@ -8,73 +8,30 @@ takes the statements, and the script's own jobs give up their twins (see `core/p
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import partial
 from typing import NamedTuple
-
-from msgspec.structs import astuple
 
 from lineage_pipeline.core.model.confidence import Basis
 from lineage_pipeline.core.model.edges import EdgeKind
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.plan import steps
 from lineage_pipeline.core.plan.facts import ScriptRun, Twin
-from lineage_pipeline.core.plan.outline import nodes_below
-from lineage_pipeline.core.plan.query import Ref
 from lineage_pipeline.core.plan.steps import Step
-from lineage_pipeline.core.plan.twins import checksum_of, names_in, only, statement_key, statements_in
+from lineage_pipeline.core.plan.twins import checksum_of, names_in, only
 from lineage_pipeline.core.text.span import Span
-from lineage_pipeline.sdk.budget import TooMuchWork
 from lineage_pipeline.sdk.files.passed_values import without_data, without_secrets
 from lineage_pipeline.sdk.files.placing import in_pipeline
-from lineage_pipeline.sdk.parameters import NO_PARAMETERS, Parameters, Question, Received
-from lineage_pipeline.sdk.recording.recorder import RecordedJob, Recorder
+from lineage_pipeline.sdk.files.readings import Reading, ScriptReader, Statement, read_apart
+from lineage_pipeline.sdk.parameters import Parameters, Question, Received
+from lineage_pipeline.sdk.recording.recorder import Recorder
 
 _DEEPEST = 6
 # For all the scripts that one file runs, in the evaluator's steps. A reading costs some however short it is.
 _MOST_WORK = 6_000_000
 _WORK_OF_A_READING = 500
-# What a script defines for a scheduler is not run with it.
-_SCHEDULED_KINDS = ("dag", "task", "asset")
 _NAMES_NOT_KNOWN = (GapCode.NAME_UNKNOWN, GapCode.DYNAMIC_SQL)
-
-
-class _Statement(NamedTuple):
-    """`route` lists the calls that led to it. Two statements with the same `meaning` give the same edges."""
-
-    step: Step
-    file: str
-    route: tuple[Span, ...]
-    meaning: tuple[object, ...]
-
-    @property
-    def site(self) -> tuple[str, int]:
-        return self.file, self.step.line
-
-
-class _Reading:
-    """What one reading of a script has recorded."""
-
-    def __init__(self, recorder: Recorder) -> None:
-        self.recorder = recorder
-        self.jobs = [job for job in recorder.jobs.values() if job.kind not in _SCHEDULED_KINDS]
-
-    def statements(self, jobs: Iterable[RecordedJob]) -> Iterator[_Statement]:
-        routes = self.recorder.routes or {}
-        for job in jobs:
-            for step, file, server in statements_in(job.steps, self.recorder.tree.path):
-                route = routes[id(step)][1] if id(step) in routes else ()
-                yield _Statement(step, file, route, (file, step.line, server, _meaning(step)))
-
-    @cached_property
-    def all_statements(self) -> list[_Statement]:
-        return list(self.statements(self.jobs))
-
-    def job_of(self, function: str) -> RecordedJob:
-        """A function that its own file calls has no job apart."""
-        job = self.recorder.jobs.get(function)
-        return job if job and job.steps else self.recorder.jobs[""]
 
 
 class _Outcome(NamedTuple):
@@ -82,7 +39,7 @@ class _Outcome(NamedTuple):
 
     job: str
     run: ScriptRun | None
-    reading: _Reading | None = None
+    reading: Reading | None = None
     program: tuple[Step, ...] = ()
 
 
@@ -91,14 +48,16 @@ class _Memory:
     """What has been read for one file and for the scripts that it runs. `running` are those being read right now.
 
     `outcomes` are by script, function and pipeline, then by what a reading asked for, then by the answers.
+    The file `is_apart` if it is itself a script that is being read once for all its callers.
     """
 
-    own_readings: dict[str, _Reading] = field(default_factory=dict)
+    own_readings: dict[str, Reading] = field(default_factory=dict)
     outcomes: defaultdict[tuple[str, str, object], dict[tuple[Question, ...], dict[object, _Outcome]]] = field(
         default_factory=lambda: defaultdict(dict)
     )
     running: list[str] = field(default_factory=list)
     work: int = 0
+    is_apart: bool = False
 
 
 def run_script(
@@ -110,7 +69,7 @@ def run_script(
     outcome = _Outcome(path, ScriptRun(path))
     if "--help" in parameters.arguments:
         outcome = _Outcome(path, None)
-    elif function or parameters != NO_PARAMETERS:
+    elif function or any(parameters):
         outcome = _outcome(recorder, place, path, without_secrets(parameters, recorder), function) or outcome
     recorder.relate(place, EdgeKind.EXECUTES, outcome.job, f"{path.rpartition('/')[2]} is run, and was not read", basis)
     if outcome.run and path != recorder.tree.path:
@@ -138,7 +97,7 @@ def _outcome(recorder: Recorder, place: Span, path: str, parameters: Parameters,
         recorder.report(place, GapCode.EVALUATION_LIMIT, reason)
         return None
 
-    def own_reading() -> _Reading:
+    def own_reading() -> Reading:
         if path not in memory.own_readings:
             memory.own_readings[path] = _read(recorder, read, path, text, None)
         return memory.own_readings[path]
@@ -162,27 +121,30 @@ def _answers(questions: Iterable[Question], parameters: Parameters, *, with_plac
     )
 
 
-def _read(
-    caller: Recorder, read: Callable[[Recorder], None], path: str, text: str, received: Received | None
-) -> _Reading:
+def _read(caller: Recorder, read: ScriptReader, path: str, text: str, received: Received | None) -> Reading:
     memory = caller.shared(_Memory)
-    memory.running.append(path)
-    try:
-        with caller.for_script(path, text, received) as recorder:
-            try:
-                read(recorder)
-            except TooMuchWork:
-                reason = "following this script takes too much work, so the rest of it is not read"
-                recorder.report(recorder.here(1), GapCode.EVALUATION_LIMIT, reason)
-    finally:
-        memory.running.pop()
-    memory.work += _WORK_OF_A_READING + recorder.work
-    return _Reading(recorder)
+    # A file lists the variables that it has used, which a remembered reading would not add to.
+    if received is None and not memory.is_apart and not caller.options.variables:
+        reading = read_apart(caller, partial(_read_with_own_memory, read), path, text)
+    else:
+        memory.running.append(path)
+        try:
+            with caller.for_script(path, text, received) as recorder:
+                reading = Reading(recorder, read)
+        finally:
+            memory.running.pop()
+    memory.work += _WORK_OF_A_READING + reading.recorder.work
+    return reading
 
 
-def _compared(
-    called: _Reading, received: Received, own_reading: Callable[[], _Reading], *, is_placed: bool
-) -> _Outcome:
+def _read_with_own_memory(read: ScriptReader, recorder: Recorder) -> None:
+    memory = recorder.shared(_Memory)
+    memory.is_apart, memory.running = True, [recorder.tree.path]
+    read(recorder)
+    recorder.work += memory.work
+
+
+def _compared(called: Reading, received: Received, own_reading: Callable[[], Reading], *, is_placed: bool) -> _Outcome:
     """Decides whether a run is bound. One that a pipeline has placed may be although it takes no value."""
     path, taken = called.recorder.tree.path, list(received.taken())
     if not (taken or received.function or is_placed):
@@ -190,42 +152,42 @@ def _compared(
     own = own_reading()
     own_job = own.job_of(received.function)
     job = own.recorder.job_name(own_job)
-    statements = called.all_statements
+    statements = called.statements
     if not statements:
         return _Outcome(job, None if taken else ScriptRun(job))
-    usual = own.statements(other for other in own.jobs if other is own_job or other.kind != "function")
+    usual = (statement for statement in own.statements if statement.job is own_job or statement.job.kind != "function")
     is_same = {statement.meaning for statement in statements} == {statement.meaning for statement in usual}
     # Then what is unknown is the caller's affair, and whoever runs the caller may know it.
     passes_unknowns = any(map(called.recorder.holes.occurs_in, taken)) and any(map(_lacks_a_name, statements))
     if is_same and not passes_unknowns and called.recorder.builder.runs.keys() <= own.recorder.builder.runs.keys():
         return _Outcome(job, ScriptRun(job))
     # The script's own job goes on saying which jobs it runs.
-    stated = {statement.meaning for statement in own.all_statements if isinstance(statement.step, steps.Relate)}
+    stated = {statement.meaning for statement in own.statements if isinstance(statement.step, steps.Relate)}
     repeated = {id(statement.step) for statement in statements if statement.meaning in stated}
     recorded = [step for other in called.jobs for step in called.recorder.steps_of(other)]
     program = only(recorded, lambda step: id(step) not in repeated)
     program = without_data(program, taken, called.recorder)
-    return _Outcome(job, ScriptRun(job, True, _twins(own.all_statements, called)), called, program)
+    return _Outcome(job, ScriptRun(job, True, _twins(own, called)), called, program)
 
 
-def _twins(own: Sequence[_Statement], called: _Reading) -> tuple[Twin, ...]:
+def _twins(own: Reading, called: Reading) -> tuple[Twin, ...]:
     """A helper's statement may be reached in several ways, of which this run takes only some.
 
     A gap may have no statement in its place, as when a settings file that the caller names is opened there.
     """
     recorded, passed = defaultdict(set), defaultdict(set)
-    for statement in called.all_statements:
+    for statement in called.statements:
         recorded[statement.site].add(statement.route)
     for file, line, calls in called.recorder.reached:
         passed[file, line].add(calls)
     routes: defaultdict[int, dict[int, bool]] = defaultdict(dict)
-    for statement in own:
+    for statement, key in zip(own.statements, own.statement_keys, strict=True):
         taken = recorded[statement.site]
         if isinstance(statement.step, steps.Report):
             taken = taken | passed[statement.site]
         is_reached = any(_end_alike(statement.route, calls) for calls in taken)
         route = checksum_of(*((call.file, call.line, call.position) for call in statement.route))
-        routes[statement_key(statement.step, statement.file)][route] = is_reached
+        routes[key][route] = is_reached
     return tuple(
         Twin(key, route, len(ways)) for key, ways in routes.items() for route, is_reached in ways.items() if is_reached
     )
@@ -236,16 +198,7 @@ def _end_alike(first: Sequence[Span], second: Sequence[Span]) -> bool:
     return all(one == other for one, other in zip(reversed(first), reversed(second), strict=False))
 
 
-def _meaning(step: Step) -> object:
-    if isinstance(step, steps.Report):
-        return step.code
-    if isinstance(step, steps.Relate | steps.Use | steps.Fill | steps.Include):
-        return astuple(step)
-    columns = frozenset(node.parts for node in nodes_below(step) if isinstance(node, Ref))
-    return type(step), names_in(step), columns
-
-
-def _lacks_a_name(statement: _Statement) -> bool:
+def _lacks_a_name(statement: Statement) -> bool:
     if isinstance(statement.step, steps.Report):
         return statement.step.code in _NAMES_NOT_KNOWN
     return any("{" in name for name in names_in(statement.step))

@@ -168,7 +168,7 @@ class Recorder:
         self._data_words: dict[tuple[str, tuple[Frame, ...]], str] = {}
         self._data_in_word: dict[str, tuple[Frame, ...]] = {}
         self._has_file: dict[str, bool] = {}
-        self._languages = languages
+        self.languages = languages
         self.script_reader = script_reader
         self.received: Received | None = None
         self.route: list[Span] = []
@@ -187,7 +187,7 @@ class Recorder:
     @contextmanager
     def for_script(self, path: str, text: str, received: Received | None) -> Iterator[Recorder]:
         """A recorder for another file, whose steps a job of this one can take over."""
-        script = Recorder(text, self.options, TreeFrom(self.tree, path), self._languages, self.script_reader)
+        script = Recorder(text, self.options, TreeFrom(self.tree, path), self.languages, self.script_reader)
         script.builder.continue_from(self.builder)
         script.holes, script._has_file, script._shared = self.holes, self._has_file, self._shared
         script.received, script.routes, script._frames = received, {}, self._frames
@@ -324,7 +324,7 @@ class Recorder:
         """Has the format named `language` read the code, as a part of the current job."""
         received, self.received = self.received, None  # The code has only what it is handed here.
         try:
-            self._languages(language)(self, code)
+            self.languages(language)(self, code)
         finally:
             self.received = received
 

@@ -14,7 +14,7 @@ from lineage_pipeline.formats.code.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.code.python.functions import loaded
 from lineage_pipeline.formats.code.python.parameters.environment import passed_on
 from lineage_pipeline.formats.code.python.program import Program
-from lineage_pipeline.formats.code.python.source import python_source
+from lineage_pipeline.formats.code.python.source import Source, python_source
 from lineage_pipeline.formats.code.python.testing import is_test
 from lineage_pipeline.sdk.connections import in_schema, parse_connection
 from lineage_pipeline.sdk.context import Context
@@ -51,6 +51,8 @@ _WITHOUT_CODE = {
 _PYTHON = {"python", "pyspark", "time", "timeit", "capture", "local"}
 _SHELLS = {"sh", "bash", "shell", "script"}
 
+_LineMagic = tuple[Text, re.Match[str]]
+
 
 def read(text: str, context: Context) -> FileFacts:
     try:
@@ -83,7 +85,7 @@ def _follow(recorder: Recorder, notebook: Notebook) -> None:
 
 
 # Many tasks run one notebook, and many notebooks include one.
-_parsed = lru_cache(maxsize=16)(read_notebook)
+_parsed = lru_cache(maxsize=64)(read_notebook)
 
 
 class _Reader:
@@ -101,7 +103,7 @@ class _Reader:
 
     def run(self, notebook: Notebook) -> None:
         self._recorder.builder.quote(
-            "" if notebook.path == self._recorder.tree.path else notebook.path, notebook.quoted()
+            "" if notebook.path == self._recorder.tree.path else notebook.path, notebook.quoted
         )
         variables, is_own = self.program.scope.variables, notebook.path == self._recorder.tree.path
         if is_own and notebook.platform is None and not any(cell.has_parameters for cell in notebook.cells):
@@ -160,24 +162,11 @@ class _Reader:
             self._recorder.add(place, [view])
 
     def _python(self, cell: Cell) -> None:
-        """A magic at the margin runs between the code before it and after it. One in a block runs after the block."""
-        lines = [line.part(0, 0) if _FOR_IPYTHON.fullmatch(line) else line for line in without_indent(cell.lines)]
-        start, waiting = 0, list[tuple[Text, re.Match[str]]]()
-        for at, line in enumerate([*lines, Text("!", lines[-1].place)]):
-            magic = _LINE_MAGIC.fullmatch(line)
-            if magic is None or "\n".join(lines[start:at]).count('"""') % 2:
-                continue
-            waiting.append((line, magic))
-            if magic["rest"].startswith(("time ", "timeit ")):
-                lines[at] = joined([line.group(magic, "indent"), _after_first_word(line.group(magic, "rest"))])
-            elif magic["indent"]:
-                lines[at] = line.substituted([(magic.end("indent"), len(line), "pass")])
+        for part in _code_and_magics(cell):
+            if isinstance(part, Source):
+                self.program.run(part)
             else:
-                if start < at:
-                    self.program.run(python_source(separated("\n", lines[start:at])))
-                for pending in waiting:
-                    self._line_magic(*pending)
-                start, waiting = at + 1, []
+                self._line_magic(*part)
 
     def _line_magic(self, line: Text, magic: re.Match[str]) -> None:
         command, place = line.group(magic, "rest"), line.stripped().place
@@ -247,6 +236,29 @@ class _Reader:
                 return
             with recorder.recording(None):
                 self.run(other)
+
+
+@lru_cache(maxsize=1024)
+def _code_and_magics(cell: Cell) -> list[Source | _LineMagic]:
+    """A magic at the margin runs between the code before it and after it. One in a block runs after the block."""
+    lines = [line.part(0, 0) if _FOR_IPYTHON.fullmatch(line) else line for line in without_indent(cell.lines)]
+    parts: list[Source | _LineMagic] = []
+    start, waiting = 0, list[_LineMagic]()
+    for at, line in enumerate([*lines, Text("!", lines[-1].place)]):
+        magic = _LINE_MAGIC.fullmatch(line)
+        if magic is None or "\n".join(lines[start:at]).count('"""') % 2:
+            continue
+        waiting.append((line, magic))
+        if magic["rest"].startswith(("time ", "timeit ")):
+            lines[at] = joined([line.group(magic, "indent"), _after_first_word(line.group(magic, "rest"))])
+        elif magic["indent"]:
+            lines[at] = line.substituted([(magic.end("indent"), len(line), "pass")])
+        else:
+            if start < at:
+                parts.append(python_source(separated("\n", lines[start:at])))
+            parts += waiting
+            start, waiting = at + 1, []
+    return parts
 
 
 def _after_first_word(text: Text) -> Text:

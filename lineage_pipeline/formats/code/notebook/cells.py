@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import islice
 
 from lineage_pipeline.formats.code.python.source import parsed
@@ -33,7 +34,7 @@ _CODE_MAY_FOLLOW = {"python", "pyspark", "scala", "scalaspark", "sh", "fs"}
 _LANGUAGES = {"#": "python", "--": "sql", "//": "scala"}
 
 
-@dataclass
+@dataclass(eq=False)
 class Cell:
     """`arguments` follow the cell's magic. Other cells use its `result`.
 
@@ -65,6 +66,7 @@ class Notebook:
         later = (line for later in self.cells if later.position > cell.position for line in later.lines)
         return bool(cell.result) and any(map(use.search, later))
 
+    @cached_property
     def quoted(self) -> Quoted:
         """Saved output is left out, and a snippet starts with its cell and line."""
         captions = [

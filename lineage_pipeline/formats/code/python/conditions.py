@@ -20,7 +20,10 @@ _MOST_MERGED_FRAMES = 16
 
 
 def are_compatible(first: Condition, second: Condition) -> bool:
-    return all(outcomes & second.get(test, -1) for test, outcomes in first.items())
+    for test, outcomes in first.items():  # noqa: SIM110 - `all` takes twice as long, and this runs at most steps
+        if not outcomes & second.get(test, -1):
+            return False
+    return True
 
 
 def both(first: Condition, second: Condition) -> Condition:

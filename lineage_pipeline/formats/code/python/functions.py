@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from lineage_pipeline.formats.code.python.source import Source
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Case, Either, Thing, Unknown, Value, any_choice
@@ -222,9 +223,10 @@ def classes_in(annotation: ast.expr, scope: Scope, at: Call) -> list[Class]:
     return [kind for kind in named if isinstance(kind, Class)]
 
 
-def arguments_supplied_by(decorator: Function) -> int:
+@lru_cache(maxsize=256)
+def arguments_supplied_by(decorator: FunctionNode) -> int:
     """As the one in `def wrapper(*args): return function(connect(), *args)`."""
-    definitions = [node for node in ast.walk(decorator.node) if isinstance(node, FunctionNode)]
+    definitions = [node for node in ast.walk(decorator) if isinstance(node, FunctionNode)]
     parameters = {arg.arg for node in definitions for arg in node.args.args}
     for wrapper in (definition for definition in definitions if definition.args.vararg):
         for call in (node for node in ast.walk(wrapper) if isinstance(node, ast.Call)):

@@ -135,7 +135,7 @@ class KnownLibraries:
 
     def decorate(self, decorator: Value, function: Function, at: Call) -> Value:
         if isinstance(decorator, Function):
-            function.supplied += arguments_supplied_by(decorator)
+            function.supplied += arguments_supplied_by(decorator.node)
         if not isinstance(decorator, Unknown):
             return function
         if functions.is_spark_module(decorator):
