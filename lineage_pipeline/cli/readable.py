@@ -9,6 +9,7 @@ from lineage_pipeline.cli.terminal import say
 from lineage_pipeline.cli.text.caveats import as_far_as_read, may_lack_more
 from lineage_pipeline.cli.text.layout import say_wrapped
 from lineage_pipeline.cli.text.phrases import Answer, cited_at, name_of
+from lineage_pipeline.graph.query.answers import shown_path
 
 _GAPS_SHOWN = 10
 
@@ -77,7 +78,7 @@ def producers(answer: Answer) -> None:
 
 def pii(answer: Answer) -> None:
     rows = [
-        row | {"column": name_of(row), "from": " <- ".join(row["path"][-2::-1]) or None, "where": cited_at(row)}
+        row | {"column": name_of(row), "from": " <- ".join(shown_path(row)[-2::-1]) or None, "where": cited_at(row)}
         for row in answer["results"]
     ]
     if rows:

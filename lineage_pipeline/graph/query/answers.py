@@ -42,6 +42,12 @@ class Page(msgspec.Struct, frozen=True):
         return {"truncated": truncated, "next_offset": self.end if truncated else None}
 
 
+def shown_path(row: Answer) -> list[str]:
+    """With a mark for the columns that a long one omits after its start."""
+    start, *rest = row["path"]
+    return [start, f"({row['path_omits']:,} more)", *rest] if "path_omits" in row else [start, *rest]
+
+
 def placed(place: Place | None) -> Answer:
     if place is None:
         return dict.fromkeys(("namespace", "dataset", "column"))

@@ -9,7 +9,7 @@ from lineage_pipeline.core.model.errors import UnknownName
 from lineage_pipeline.core.model.gaps import PARTIAL_CODES, Gap, GapCode
 from lineage_pipeline.core.model.graph import FileRecord, FileStatus
 from lineage_pipeline.core.model.nodes import WITHOUT_DATA, Dataset, Evidence, Job, NodeId
-from lineage_pipeline.graph.query.answers import Answer, cited
+from lineage_pipeline.graph.query.answers import Answer, cited, shown_path
 from lineage_pipeline.graph.query.doubts import Doubt, Unseen
 from lineage_pipeline.graph.query.personal.hidden_paths import Question, hidden_paths
 from lineage_pipeline.graph.query.personal.signs import Rules
@@ -122,7 +122,7 @@ class Check:
             if not row["masked"]
         ]
         failures = (
-            _failure("pii", f"{row['basis']} {row['category']}: {' -> '.join(row['path'])}", row["evidence"])
+            _failure("pii", f"{row['basis']} {row['category']}: {' -> '.join(shown_path(row))}", row["evidence"])
             for place, row in found
             if place.node in forbidden
         )

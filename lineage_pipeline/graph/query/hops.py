@@ -1,6 +1,7 @@
 """Finds the neighbours of a column or a dataset, one edge away, and records the paths that a search takes."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from lineage_pipeline.core.model.confidence import LITERAL, Basis
@@ -31,16 +32,24 @@ class Trail(NamedTuple):
     before: "Trail | None" = None
     depth: int = 0
     basis: Basis = LITERAL
+    start: Place | None = None
 
     def then(self, place: Place, basis: Basis) -> "Trail":
-        return Trail(place, self, self.depth + 1, self.basis.weakest(basis))
+        return Trail(place, self, self.depth + 1, self.basis.weakest(basis), self.start or self.place)
 
     def path(self) -> list[str]:
-        names, trail = [], self
-        while trail.before is not None:
-            names.append(str(trail.place))
+        return [str(place) for place in self._backwards()][::-1]
+
+    def short_path(self, most: int) -> list[str]:
+        """The start and the last places, `most` in all."""
+        latest = [str(place) for place in islice(self._backwards(), min(self.depth, most - 1))]
+        return [str(self.start or self.place), *reversed(latest)]
+
+    def _backwards(self) -> Iterator[Place]:
+        trail: Trail | None = self
+        while trail:
+            yield trail.place
             trail = trail.before
-        return [str(trail.place), *reversed(names)]
 
 
 def target_of(edge: ColumnEdge, field: str) -> Place | None:

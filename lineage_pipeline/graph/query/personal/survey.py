@@ -34,6 +34,8 @@ _USED_FIELDS = """
 _BOOLEANS = ("BOOL", "BOOLEAN", "BIT", "TINYINT(1)")
 _BOOLEAN_COLUMNS = f"SELECT dataset, name FROM columns WHERE upper(type) IN {_BOOLEANS}"
 _ANNOTATED = """record LIKE '%pii%' OR record LIKE '%masked%'"""
+# Each column of a chain would else list all those before it.
+_LONGEST_PATH = 30
 # A hash of a key still tells one subject from another. A count of keys does not.
 _KEY_RULES = Rules(masking=frozenset(name for name in Rules().masking if "count" in name or "distinct" in name))
 
@@ -142,4 +144,6 @@ def _result(store: Store, tag: Tag, basis: str) -> Answer:
 def _found(store: Store, tag: Tag) -> Answer:
     place = tag.trail.place
     evidence = tag.edge.evidence if tag.edge else store.dataset(place.node).declared_at
-    return placed(place) | {"path": tag.trail.path(), "evidence": evidence and cited(evidence)}
+    path = tag.trail.short_path(_LONGEST_PATH)
+    found = placed(place) | {"path": path, "evidence": evidence and cited(evidence)}
+    return found | {"path_omits": omitted} if (omitted := tag.trail.depth + 1 - len(path)) else found

@@ -7,12 +7,14 @@ import hashlib
 import re
 import sqlite3
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from lineage_pipeline.core.model.nodes import Dataset, Job
 from lineage_pipeline.graph.query.search.centrality import Match, central_first
+from lineage_pipeline.graph.store.inserting import insert
 from lineage_pipeline.graph.store.lookup import Store
 
 FORMAT_VERSION = 2
@@ -23,6 +25,7 @@ CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(name, context, description, 
 CREATE TABLE IF NOT EXISTS vectors (model TEXT, entry INTEGER, vector BLOB, PRIMARY KEY (model, entry));
 CREATE TABLE IF NOT EXISTS state (stamp TEXT, entries INTEGER);
 """
+_ADD_WORDS = "INSERT INTO words (rowid, name, context, description) VALUES (?, ?, ?, ?)"
 _MOST_LIKES = 8
 _CAMEL_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
 _WORD = re.compile(r"[^\W_]+")
@@ -40,7 +43,7 @@ def open_index(file: Path | None) -> sqlite3.Connection:
     """A damaged index is started afresh."""
     index = sqlite3.connect(file or ":memory:", timeout=60)
     try:
-        index.executescript(f"PRAGMA secure_delete = ON; {_TABLES}")
+        index.executescript(f"PRAGMA secure_delete = ON; PRAGMA cache_size = -65536; {_TABLES}")
     except sqlite3.DatabaseError as error:
         index.close()
         if file is None or isinstance(error, sqlite3.OperationalError):
@@ -63,11 +66,10 @@ def bring_up_to_date(index: sqlite3.Connection, store: Store, stamp: str) -> int
         for table, key in ("entries", "id"), ("words", "rowid"), ("vectors", "entry"):
             index.execute(f"DELETE FROM {table} WHERE {key} NOT IN (SELECT value FROM json_each(?))", [kept])
         missing = {digest: entry for digest, entry in wanted.items() if digest not in whole}
-        for digest, entry in missing.items():
-            number = index.execute("INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?)", (digest, *entry)).lastrowid
-            own, context = (entry.column, entry.name) if entry.column else (entry.name, "")
-            texts = (_searchable(own), _searchable(context), entry.description)
-            index.execute("INSERT INTO words (rowid, name, context, description) VALUES (?, ?, ?, ?)", (number, *texts))
+        (first,) = index.execute("SELECT coalesce(max(id), 0) + 1 FROM entries").fetchone()
+        numbered = list(enumerate(missing.items(), first))
+        insert(index, "entries", ((number, digest, *entry) for number, (digest, entry) in numbered))
+        index.executemany(_ADD_WORDS, ((number, *_texts(entry)) for number, (_, entry) in numbered))
         index.execute("INSERT INTO state VALUES (?, ?)", (stamp, len(wanted)))
     return len(missing)
 
@@ -108,6 +110,12 @@ def words_of(text: str) -> list[str]:
     return _WORD.findall(_CAMEL_BREAK.sub(" ", text))
 
 
+def _texts(entry: SearchEntry) -> tuple[str, str, str]:
+    own, context = (entry.column, entry.name) if entry.column else (entry.name, "")
+    return _searchable(own), _searchable(context), entry.description
+
+
+@lru_cache(maxsize=4096)  # A table's name comes with each of its columns.
 def _searchable(name: str) -> str:
     """`OrderDate` is found as `order date` and as `orderdate`."""
     return " ".join(dict.fromkeys([*words_of(name), *_WORD.findall(name)]))

@@ -30,6 +30,14 @@ def test_a_copy_that_keeps_its_name_keeps_its_path(scan, ask):
     assert found == {"public.z": (1, False), "public.a": (2, False), "public.b": (3, True)}
 
 
+def test_a_long_path_keeps_its_start_and_its_end(scan, ask):
+    scan({"a.sql": "".join(f"CREATE VIEW v{at + 1} AS SELECT email FROM v{at};" for at in range(40))})
+    found = {row["dataset"]: (row["path"], row.get("path_omits")) for row in ask("pii")["results"]}
+    names = [f"public.v{at}.email" for at in range(41)]
+    assert found["public.v29"] == (names[:30], None)
+    assert found["public.v40"] == ([names[0], *names[12:]], 11)
+
+
 def test_every_copy_of_a_key(shop):
     assert rows(shop.pii("gold.id")) == ["archive.a", "everything.id", "gold.id", "signups.id", "users.id"]
 
