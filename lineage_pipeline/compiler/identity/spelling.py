@@ -22,7 +22,8 @@ _BUILT_NAME = re.compile(
 
 def words_of(text: str) -> set[str]:
     """`SELECT 1 FROM "HR".staff` gives select, from, hr and staff."""
-    return set(_WORD.findall(text.casefold()))
+    pieces = set(text.casefold().split())  # Most occur many times, and this is far quicker than the pattern.
+    return set(_WORD.findall(" ".join(pieces)))
 
 
 def checksum(word: str) -> int:

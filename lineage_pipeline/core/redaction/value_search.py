@@ -35,6 +35,7 @@ class ValueSearch:
         self._by_longest_word: defaultdict[bytes, list[Sought]] = defaultdict(list)
         for one, words in self._words.items():
             self._by_longest_word[max(words, key=len)].append(one)
+        self._all_words = set[bytes]().union(*self._words.values())
         self._numbers = {words[0] for words in self._words.values() if len(words) == 1 and words[0].isdigit()}
 
     def __bool__(self) -> bool:
@@ -95,7 +96,7 @@ class ValueSearch:
     def _with_all_words_in(self, lowered: bytes, *, ends_are_clear: bool = True) -> Iterator[Sought]:
         by_word = self._by_longest_word
         if len(by_word) > _FEW or any(word in lowered for word in by_word):
-            present = set(_words(lowered))
+            present = self._all_words.intersection(_words(lowered))
             if self._numbers and not ends_are_clear:
                 digits = b" ".join(set(_DIGITS.findall(lowered)))
                 present.update(number for number in self._numbers if number in digits)
@@ -103,11 +104,11 @@ class ValueSearch:
             yield from (one for one in candidates if present.issuperset(self._words[one]))
 
 
-def _words(data: bytes) -> tuple[bytes, ...]:
-    return tuple(data.replace(b"\\n", b" ").replace(b"\\t", b" ").translate(_ONLY_WORDS).split())
+def _words(data: bytes) -> list[bytes]:
+    return data.replace(b"\\n", b" ").replace(b"\\t", b" ").translate(_ONLY_WORDS).split()
 
 
-def _has_literal(stored: bytes, words: tuple[bytes, ...], *, ends_are_clear: bool) -> bool:
+def _has_literal(stored: bytes, words: list[bytes], *, ends_are_clear: bool) -> bool:
     """The value is looked for first, since a pattern that starts with a word is found quickly."""
     if b"".join(words).isdigit():
         before, after = _BEFORE_STORED_NUMBER, rb"(?!\w)" if ends_are_clear else b""

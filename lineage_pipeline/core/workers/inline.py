@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 
 from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.workers.collector import collect_after_task
 from lineage_pipeline.core.workers.pool import OUT_OF_TIME, Answer, Failure, Task, describe_exception
 
 
@@ -37,3 +38,5 @@ def _attempt(task: Task, index: int, request: bytes, answer: Answer | None) -> b
         return task(request, ask)
     except Exception as error:
         return Failure(GapCode.WORKER_FAILED, describe_exception(error))
+    finally:
+        collect_after_task()

@@ -168,7 +168,8 @@ def _statement_at(text: str, line: int) -> str:
 def _checksums(text: str) -> list[int]:
     masked = mask(text)
     # In a JSON string, `FROM\nstaff` spells `staff`.
-    return sorted(map(checksum, words_of(masked) | words_of(_ESCAPED_BLANK.sub(" ", masked)) | marks_of(text)))
+    unescaped, escapes = _ESCAPED_BLANK.subn(" ", masked)
+    return sorted(map(checksum, words_of(masked) | words_of(unescaped if escapes else "") | marks_of(text)))
 
 
 def _known_words(checksums: Iterable[int], vocabulary: Mapping[int, list[str]]) -> tuple[str, ...]:
