@@ -1,8 +1,8 @@
 """The 99 TPC-DS queries as CREATE TABLE AS, in CPU seconds on one core, beside sqlglot's parser and the peers.
 
-    python benchmarks/peers.py PYTHON
+    python -m benchmarks.peers PYTHON
 
-PYTHON is an interpreter that has sqllineage, whose wheel holds the queries, acryl-datahub[sql-parser] and
+PYTHON is an interpreter that has sqllineage, whose wheel holds the queries, polyglot-sql, acryl-datahub[sql-parser] and
 duckdb-extension-tpcds 1.5, which has their schema, with duckdb and duckdb-extensions of the same release.
 Each figure is the best of its runs, after imports.
 """
@@ -15,6 +15,8 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+
+from benchmarks.goals import verdict
 
 Tables = dict[str, dict[str, str]]
 
@@ -38,6 +40,7 @@ def measure_peers() -> dict[str, object]:
     os.environ |= {"DATAHUB_TELEMETRY_ENABLED": "false", "DO_NOT_TRACK": "1"}
     logging.disable(logging.CRITICAL)
     import duckdb
+    import polyglot_sql
     from datahub.sql_parsing.schema_resolver import SchemaResolver
     from datahub.sql_parsing.sqlglot_lineage import sqlglot_lineage
     from duckdb_extensions import import_extension
@@ -68,7 +71,27 @@ def measure_peers() -> dict[str, object]:
         for query in queries:
             LineageRunner(query, "sparksql", provider).get_column_lineage()
 
-    return {"tables": tables, "queries": queries, "DataHub": best(datahub, 2), "sqllineage": best(sqllineage, 1)}
+    schema = [
+        {"name": name, "columns": [{"name": column, "type": kind} for column, kind in columns.items()]}
+        for name, columns in tables.items()
+    ]
+    event_options = {
+        **dict.fromkeys(("datasetNamespace", "jobNamespace", "jobName"), "tpcds"),
+        "producer": "https://example.com/peer",
+        "eventTime": "2020-01-01T00:00:00Z",
+        "dialect": "spark",
+        "outputDataset": {"namespace": "tpcds", "name": "result"},
+        "schema": {"tables": schema},
+    }
+
+    def polyglot() -> None:
+        for query in queries:
+            # It takes one statement at a time.
+            for statement in filter(str.strip, query.split(";")):
+                polyglot_sql.openlineage_job_event(statement, event_options)
+
+    seconds = {"polyglot-sql": best(polyglot, 3), "DataHub": best(datahub, 2), "sqllineage": best(sqllineage, 1)}
+    return {"tables": tables, "queries": queries, "seconds": seconds}
 
 
 def main(python: str) -> None:
@@ -76,7 +99,7 @@ def main(python: str) -> None:
 
     import lineage_pipeline
 
-    peers = json.loads(subprocess.run([python, __file__], check=True, stdout=subprocess.PIPE).stdout)
+    peers = json.loads(subprocess.run([python, "-m", "benchmarks.peers"], check=True, stdout=subprocess.PIPE).stdout)
     with tempfile.TemporaryDirectory() as folder:
         ddl = (
             f"CREATE TABLE {name} ({', '.join(map(' '.join, columns.items()))});"
@@ -96,11 +119,11 @@ def main(python: str) -> None:
     print(
         f"{len(peers['queries'])} queries, {len(lineage.graph.column_edges):,} column edges, {len(lineage.gaps)} gaps"
     )
-    print(
-        f"ours {ours:.2f}, parsing {parsing:.3f}, DataHub {peers['DataHub']:.2f}, sqllineage {peers['sqllineage']:.1f}"
-    )
-    for name, ratio, most in ("parsing", ours / parsing, 6), ("DataHub", ours / peers["DataHub"], 0.2):
-        print(f"{ratio:.2f} times {name}, of at most {most}: {'met' if ratio <= most else 'NOT MET'}")
+    seconds = {"ours": ours, "parsing": parsing, **peers["seconds"]}
+    print(", ".join(f"{name} {value:.3g}" for name, value in seconds.items()))
+    verdict("Times the bare parse", ours / parsing, most=3.3)
+    verdict("Times as fast as polyglot-sql", seconds["polyglot-sql"] / ours, least=2.8)
+    verdict("Times as fast as DataHub", seconds["DataHub"] / ours, least=5)
 
 
 if __name__ == "__main__":

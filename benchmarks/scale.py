@@ -1,7 +1,7 @@
 """Whole `lineage` processes on a made-up estate in which each model joins two earlier ones.
 
-python benchmarks/scale.py          the ratios, at 1,000 and 10,000 files
-python benchmarks/scale.py FILES    one cold scan of that many
+python -m benchmarks.scale          the ratios, at 1,000 and 10,000 files
+python -m benchmarks.scale FILES    one cold scan of that many
 """
 
 import hashlib
@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import lineage_pipeline
+from benchmarks.goals import verdict
 
 MODEL = """CREATE TABLE mart.t{0} AS
 WITH recent AS (SELECT * FROM mart.t{1} WHERE day > DATE '2026-01-01')
@@ -90,17 +91,12 @@ def refresh_and_query(estate: Path, edited: Path) -> float:
     return statistics.median(times)
 
 
-def verdict(what: str, value: float, least: float = 0, most: float = float("inf")) -> None:
-    goal = f"at least {least:.3g}" if least else f"at most {most:.4g}"
-    print(f"{what}: {value:.2f}, of {goal}: {'met' if least <= value <= most else 'NOT MET'}", flush=True)
-
-
 def ratios(root: Path) -> None:
     os.environ["SOURCE_DATE_EPOCH"] = "1700000000"  # So that outputs can be compared.
     small, large = generate(root, 1_000), generate(root, 10_000)
     few, alone, cold = scan(small, "few"), scan(large, "alone", workers=1), scan(large, "cache")
     print(f"Cold: 1,000 files {few.seconds:.1f} s; 10,000 {cold.seconds:.1f} s, with one worker {alone.seconds:.1f} s")
-    verdict("Two workers against one", alone.seconds / cold.seconds, least=1.6)
+    verdict("Two workers against one", alone.seconds / cold.seconds, least=1.75)
     verdict("Ten times the files", cold.seconds / few.seconds, most=12)
     verdict("Largest process, MB", cold.megabytes, most=300)
     verdict("Nothing changed, seconds", scan(large, "cache").seconds, most=max(cold.seconds / 10, 2))
@@ -126,6 +122,7 @@ def ratios(root: Path) -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         if sys.argv[1:]:
-            print("{:.0f} seconds, {:.0f} MB".format(*scan(generate(Path(folder), int(sys.argv[1])), "cache")))
+            cost = scan(generate(Path(folder), int(sys.argv[1])), "cache")
+            verdict(f"{cost.seconds:.0f} seconds. Largest process, MB", cost.megabytes, most=1500)
         else:
             ratios(Path(folder))
