@@ -21,6 +21,7 @@ _ROUTINE_WORDS = frozenset({"TRIGGER", "POLICY", "RULE", "PUBLICATION"})
 # The words that change what a statement still waits for.
 _TELLING = _STARTERS | _ROUTINE_WORDS | keywords("VALUES EXEC EXECUTE ALL FIRST REPLACE WHERE TO FROM SET AS")
 _NOTABLE = TSQL_STARTERS | _TELLING | keywords("( ) ; CASE END")
+_PRIVILEGES = keywords("SELECT INSERT UPDATE DELETE EXECUTE ALL")
 _CTE = ("AS", "MATERIALIZED")
 _QUERIES = frozenset({"SELECT", "WITH"})
 
@@ -32,7 +33,7 @@ def take_statement(cursor: Cursor, dialect: Dialect, *, head: str = "") -> Token
     """
     tokens, start = cursor.tokens, cursor.at
     anywhere = dialect.family == "tsql"
-    starters = TSQL_STARTERS if anywhere else _STARTERS | {"END"}
+    starters = TSQL_STARTERS if anywhere else _STARTERS | {"END", "GRANT"}
     progress = _Progress(head or cursor.key, anywhere, dialect.family in ("mysql", "spark"))
     depth = cases = 0
     end = len(tokens)
@@ -121,6 +122,8 @@ class _Progress:
             return after != "OBJECT"
         if key == "END":
             return not self._is_tsql and after in (",", "FROM", "AS", "=", ")")
+        if key == "GRANT" and not self._is_tsql:  # It is also a column's name, and part of ALTER DEFAULT PRIVILEGES.
+            return head == "ALTER" or after not in _PRIVILEGES
         if head in _NEVER_SPLIT or (head == "CREATE" and self._seen & _ROUTINE_WORDS):
             return True
         if head in ("GRANT", "REVOKE", "DENY"):

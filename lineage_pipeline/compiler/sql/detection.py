@@ -168,9 +168,12 @@ _JOINED = re.compile(r"\w\w")
 _BLANKS = re.compile(r"[ \t]+")
 _STATEMENT = re.compile(
     r"(?:\s+|--[^\n]*|/\*.*?\*/|go\b|"
-    r"(?:use|set|begin|\\\w+|delimiter|add\s+(?:jar|file)|(?:create|drop)\s+(?:database|schema)|drop\s+view)\b[^\n]*)*+(?:"
+    r"(?:use|set|begin|\\\w+|delimiter|prompt|rem|spool|whenever|add\s+(?:jar|file)|(?:create|drop)\s+(?:database|schema)|drop\s+view)\b[^\n]*)*+(?:"
     r"create\s+(?:or\s+\w+\s+)?(?:\w+\s+){0,2}(?:table|view|function|procedure|proc|trigger|package)\s+[^\s;]+\s*"
     r"(?:\(|as\b|is\b|not\b|body\b|@|before\b|after\b|on\b|like\b)|insert\s+(?:into|overwrite)\s+\S+\s*(?:\(|select|values|with)|"
+    r"create\s+(?:\w+\s+){1,5}[^\s;]+\s[^;]{1,1000}?\bas\s*\(?\s*(?:select|with)\s|"
+    r"create\s+(?:or\s+replace\s+)?(?:\w+\s+){0,2}(?:synonym\s+\S+\s+for|sequence\s+\S+\s*(?:;|start|minvalue|increment)|"
+    r"type\s+(?:body\s+)?\S+\s+(?:force\s+)?(?:as|is)\b|index\s+\S+\s+on\s+[^\s(]+\s*\()|"
     r"merge\s+into\s|with\s+(?:recursive\s+)?\w+\s+as\s*\(|select\s[^;]{1,4000}?\bfrom\s+[^\s;]+\s*(?:;|\Z|[^.]*?\b(?:where|join|by)\b)|"
     r"update\s+\S+\s+set\s+\S+\s*=|delete\s+from\s+\S+\s*(?:;|where\b)|(?:alter|drop|truncate)\s+table\s|"
     r"alter\s+(?:proc|procedure|view|function|trigger)\s+[^\s;]+\s*(?:\(|as\b|@|on\b))",

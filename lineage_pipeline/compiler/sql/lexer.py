@@ -248,6 +248,7 @@ def _token_pattern(dialect: Dialect, delimiter: str, is_script: bool) -> re.Patt
     elif family == "oracle":
         strings.insert(0, r"[nN]?[qQ]'(?:\[.*?\]|\(.*?\)|\{.*?\}|<.*?>|(?P<mark>\S).*?(?P=mark))'")
         names[0] = r"(?:\$\$)?[^\W\d][\w$#]*(?:@[\w$#.]+)?"
+        names[1] = rf'(?<!"){names[1]}'  # After a quoted name, it is a link.
         # Every branch of a conditional compilation is read.
         blanks.append(r"(?i:\$(?:(?:els)?if\b.{0,500}?\$then|error\b.{0,500}?\$end|else|end)\b)")
     elif family == "tsql":

@@ -231,7 +231,7 @@ class Reading(ABC):
         if self.family == "oracle" and (linked := [at for at, (part, _) in enumerate(written) if "@" in part[1:]]):
             name, _, link = ".".join(part for part, _ in written[linked[0] :]).partition("@")  # A link may have dots.
             server = self.file.holes.restore(link.lower())
-            return (server, "", *("", *self.table_parts([*written[: linked[0]], (name, False)]))[-2:])
+            return (server, "", *("", *self.table_parts([*written[: linked[0]], (name, written[linked[0]][1])]))[-2:])
         if self.dialect.name == "informix" and len(written) > 1:  # A name is unique in its database, whoever owns it.
             written = [written[0], ("", False), written[-1]] if len(written) > 2 else written[-1:]
         parts = [self.file.holes.restore(self.engine.fold_table(part, quoted)) for part, quoted in written]

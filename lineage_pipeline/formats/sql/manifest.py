@@ -9,7 +9,7 @@ _SQL_SUFFIXES = (
     ".sql", ".ddl", ".dml", ".psql", ".pgsql", ".plpgsql", ".mysql", ".tsql", ".bqsql", ".snowsql", ".sparksql", ".hql",
     ".hdbprocedure", ".hdbfunction", ".hdbtablefunction", ".hdbview", ".hdbtable", ".hdbtrigger",
     ".bteq", ".btq", ".db2", ".plsql", ".pls", ".pks", ".pkb", ".pck", ".prc", ".fnc", ".trg", ".tpb", ".vw", ".viw",
-    ".udf",
+    ".udf", ".mvw", ".bdy",
 )  # fmt: skip
 
 _NEEDS_OTHER_FILES = re.compile(r"""\{%[-+]?\s*(?:include|import|from)\s+['"]|\$[({]\w""")

@@ -196,3 +196,26 @@
       INSERT INTO rings (ring) SELECT ring FROM owls;
   reads: [owls]
   writes: [rings]
+
+- id: a-loader-fills-placeholders-in-settings
+  dialect: postgres
+  files:
+    tables.yaml: |
+      - {name: owls, schema: raw}
+      - {name: bats, schema: "${AREA}_raw"}
+    clear.py: |
+      import os
+      import re
+      import yaml
+
+      PLACEHOLDER = re.compile(r"\$\{(\w+)\}")
+
+      def filled(value):
+          return PLACEHOLDER.sub(lambda found: os.environ.get(found.group(1), "north"), value)
+
+      for table in yaml.safe_load(open("tables.yaml")):
+          cursor.execute(f"DELETE FROM {filled(table['schema'])}.{filled(table['name'])}")
+      cursor.execute("DELETE FROM " + filled("${AREA}_raw.moths"))
+  reads: []
+  writes: [raw.owls, "{AREA}_raw.bats", north_raw.moths]
+  gaps: [template_hole clear.py:11]

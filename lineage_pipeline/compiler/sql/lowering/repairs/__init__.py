@@ -26,6 +26,7 @@ from lineage_pipeline.compiler.sql.tokens import Cursor, Token, Tokens, words
 _EVERYWHERE: dict[str, tuple[Repair, ...]] = {
     "OVERRIDING": (common.dropping("OVERRIDING", "SYSTEM", "VALUE"), common.dropping("OVERRIDING", "USER", "VALUE")),
     "WHERE": (common.dropping("WHERE", "CURRENT", "OF", and_tokens=1),),
+    "%": (oracle.cursor_attribute,),
     "FOR": (common.portion,),
     "DELETE": (common.delete_all_columns,),
     ".": (common.empty_database,),
@@ -43,7 +44,7 @@ _BY_FAMILY: dict[str, dict[str, tuple[Repair, ...]]] = {
         "TOP": (tsql.top_of_write,),
         ".": (common.method_of_value,),
         "CHANGETABLE": (common.changes_of,),
-        "INSERT": (tsql.qualified_targets,),
+        "INSERT": (common.qualified_targets,),
         "::": (tsql.old_system_function,),
         "WITH": (tsql.xml_namespaces, tsql.table_hints),
         "(": (tsql.bare_table_hints,),
@@ -74,6 +75,8 @@ _BY_FAMILY: dict[str, dict[str, tuple[Repair, ...]]] = {
         ),
         ".": (common.method_of_value,),
         "PARTITION": (oracle.partitioned_join,),
+        "INSERT": (common.qualified_targets,),
+        "@": (oracle.quoted_link,),
         "LOG": (common.to_the_end("LOG", "ERRORS"),),
         "DELETE": (oracle.delete_of_merge,),
         "VALUES": (oracle.whole_record,),
@@ -171,6 +174,8 @@ _BY_DIALECT: dict[str, dict[str, tuple[Repair, ...]]] = {
         "WITH": (common.dropping("WITH", "NO", "LOG"),),
     },
 }
+# These start at the name before their mark.
+_AFTER_A_NAME = (oracle.cursor_attribute, oracle.quoted_link)
 # What these put in holds a part of the statement, which may need repairs too.
 _NESTING = (
     hana.regular_expression,
@@ -191,12 +196,11 @@ def _repairs_of(family: str, dialect: str) -> dict[str, tuple[Repair, ...]]:
 def repaired(tokens: Tokens, dialect: Dialect) -> Tokens:
     repairs = _repairs_of(dialect.family, dialect.name)
     cursor, result, copied = Cursor(tokens), list[Token](), 0
-    for at in [at for at, token in enumerate(tokens) if token.key in repairs or token.key == "%"]:
-        is_attribute = tokens[at].key == "%"
-        if (start := at - is_attribute) < copied:
-            continue
-        for repair in (oracle.cursor_attribute,) if is_attribute else repairs[tokens[at].key]:
-            cursor.at = start
+    for at in [at for at, token in enumerate(tokens) if token.key in repairs]:
+        for repair in repairs[tokens[at].key]:
+            cursor.at = start = at - 1 if repair in _AFTER_A_NAME else at
+            if start < copied:
+                continue
             if (replacement := repair(cursor)) is not None:
                 result += [
                     *tokens[copied:start],

@@ -1,6 +1,7 @@
 """The type of a repair, and the repairs that several dialects need."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -118,3 +119,16 @@ def pipe_operator(cursor: Cursor) -> Tokens | None:
         listed += words(",", part[0].line) if listed else ()
         listed += [*part[2:], *words("AS", line), part[0]] if modifier == "REPLACE" else part
     return [*words(f"SELECT * {modifier} (", line), *listed, *words(")", line)]
+
+
+def qualified_targets(cursor: Cursor) -> Tokens | None:
+    """T-SQL and Oracle pass over any qualifier in the column list of an INSERT."""
+    start = cursor.at
+    cursor.until("(", "SELECT", "VALUES")
+    head, listed = cursor.tokens[start : cursor.at], cursor.group()
+    if not any(token.key == "." for token in listed) or not all(t.is_name or t.key in (".", ",") for t in listed):
+        return None
+    if listed[0].key in ("SELECT", "WITH"):
+        return None
+    kept = [token for token, after in pairwise([*listed, cursor.peek(-1)]) if "." not in (token.key, after.key)]
+    return [*head, *words("(", head[-1].line), *kept, cursor.peek(-1)]

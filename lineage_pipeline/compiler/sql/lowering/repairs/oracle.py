@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from lineage_pipeline.compiler.sql.tokens import Cursor, Tokens, words
+from lineage_pipeline.compiler.sql.tokens import Cursor, Kind, Tokens, words
 
 _CURSOR_ATTRIBUTES = {"FOUND", "NOTFOUND", "ROWCOUNT", "ISOPEN", "BULK_ROWCOUNT"}
 
@@ -13,6 +13,14 @@ def cursor_attribute(cursor: Cursor) -> Tokens | None:
     line = cursor.token.line
     cursor.at += 3
     return words("NULL", line)
+
+
+def quoted_link(cursor: Cursor) -> Tokens | None:
+    """`"Owls"@"aviary"` becomes one name, as `owls@aviary` is."""
+    if cursor.token.kind is not Kind.QUOTED or not cursor.peek(2).is_name:
+        return None
+    table, _, link = cursor.take(), cursor.take(), cursor.take()
+    return [replace(table, text=table.text[:-1] + "@" + link.text.strip('"') + '"')]
 
 
 def trigger_row(cursor: Cursor) -> Tokens | None:

@@ -29,19 +29,6 @@ def compound_assignment(cursor: Cursor) -> Tokens | None:
     return [cursor.take(), *target, operator]
 
 
-def qualified_targets(cursor: Cursor) -> Tokens | None:
-    """T-SQL passes over any qualifier in the column list of an INSERT."""
-    start = cursor.at
-    cursor.until("(", "SELECT", "VALUES")
-    head, listed = cursor.tokens[start : cursor.at], cursor.group()
-    if not any(token.key == "." for token in listed) or not all(t.is_name or t.key in (".", ",") for t in listed):
-        return None
-    if listed[0].key in ("SELECT", "WITH"):
-        return None
-    kept = [token for token, after in pairwise([*listed, cursor.peek(-1)]) if "." not in (token.key, after.key)]
-    return [*head, *words("(", head[-1].line), *kept, cursor.peek(-1)]
-
-
 def xml_namespaces(cursor: Cursor) -> Tokens | None:
     if not cursor.sees("WITH", "XMLNAMESPACES"):
         return None

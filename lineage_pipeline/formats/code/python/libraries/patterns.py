@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 
 from lineage_pipeline.formats.code.python.frames.column_names import EachName
 from lineage_pipeline.formats.code.python.frames.tidying import replacing
+from lineage_pipeline.formats.code.python.functions import Function
 from lineage_pipeline.formats.code.python.string_methods import is_quick_pattern
 from lineage_pipeline.formats.code.python.values import MISSING, Call, CompleteList, Thing, Unknown, Value
 from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text
@@ -29,14 +30,15 @@ def rule(callee: Unknown, call: Call) -> Value:
     arguments = [*(compiled.values if compiled else ()), *call.args]
     if callee.name == "sub" and len(arguments) == 3 and isinstance(name := arguments[2], EachName):
         return name.tidied(replacing(*arguments[:2], is_pattern=True))
+    if callee.name == "sub" and len(arguments) == 3 and isinstance(arguments[1], Function):
+        return _replaced_by_function(arguments[0], arguments[1], arguments[2], call)
     if len(arguments) != (3 if callee.name == "sub" else 2) or not all(_is_known(arg, call) for arg in arguments):
         return MISSING
     pattern, text = arguments[0], arguments[-1]
     if not is_quick_pattern(pattern):
         return MISSING
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
+        with warnings.catch_warnings(action="ignore"):
             result = getattr(re, callee.name)(*map(str, arguments))
     except (re.error, IndexError, OverflowError):
         return MISSING
@@ -45,6 +47,21 @@ def rule(callee: Unknown, call: Call) -> Value:
     if isinstance(result, list):
         return [text.changed(piece or "") for piece in result]
     return None if result is None else text.changed(result).weakened(CONSTANT_ELSEWHERE)
+
+
+def _replaced_by_function(pattern: Value, function: Function, text: Value, call: Call) -> Value:
+    """As a loader of settings fills each `${NAME}` in their values."""
+    if not (
+        _is_known(pattern, call) and is_quick_pattern(pattern) and isinstance(text, Text) and len(text) <= _LONGEST
+    ):
+        return MISSING
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            matches = list(re.finditer(str(pattern), text))
+    except (re.error, OverflowError):
+        return MISSING
+    values = (call.as_text(call.invoke(function, _Match(found, text)), found[0].strip("${}")) for found in matches)
+    return text.substituted((*found.span(), value) for found, value in zip(matches, values, strict=True))
 
 
 def _is_known(value: Value, call: Call) -> bool:
