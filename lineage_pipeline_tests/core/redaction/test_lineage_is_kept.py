@@ -119,3 +119,8 @@ def test_a_literal_that_meets_a_column_that_is_personal_elsewhere_is_not_publish
     published = msgspec.json.encode(analyze(write_tree(tmp_path, files), "postgres").graph).decode()
     assert [value for value in ("quill", "harbour", "918273") if value in published] == []
     assert shown in published
+
+
+def test_the_login_of_an_import_is_withheld():
+    statement = "IMPORT INTO t FROM JDBC AT desk USER '{}' TABLE loans"
+    assert without_data(statement.format("harbour"), dialect_named("exasol")) == statement.format("***")

@@ -128,7 +128,7 @@ class NamingClauses:
             return
         elif STARTS_AS_SQL.match(string.text, start) or (before == "AS" and string.text[0] == "$"):  # a metric view
             self._built.run([string])
-        elif isinstance(given_to, Token) and self._expressions.is_sensitive(given_to.text):
+        elif before == "USER" or (isinstance(given_to, Token) and self._expressions.is_sensitive(given_to.text)):
             self._expressions.hide([string])
         else:
             self.kept.add(string.start)
