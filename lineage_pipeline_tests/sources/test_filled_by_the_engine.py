@@ -76,7 +76,8 @@ def test_databricks_generated_columns_are_read(estate, monkeypatch):
 
 
 HISTORY = """
-INSERT INTO stored VALUES (11, 5, 'Old', 'U ', 0), (12, 1, 'past', 'V ', 0);
+INSERT INTO stored (object_id, schema_id, name, type, is_ms_shipped)
+  VALUES (11, 5, 'Old', 'U ', 0), (12, 1, 'past', 'V ', 0);
 INSERT INTO columns VALUES (11, 1, 'Id', 56);
 INSERT INTO sql_modules VALUES (12, 'CREATE VIEW dbo.past AS SELECT Id FROM [büro].Old');
 """
