@@ -103,6 +103,11 @@ class _Reading:
             return FileFacts(unread=fate if isinstance(fate, Unread) else Unread(f"not a {self._tried[-1]} file"))
         return self._read(waiting[0], rivals_of(waiting[0], waiting[1:]))
 
+    def read_instead(self, format_name: str) -> FileFacts | None:
+        if format_name in self._tried or self._options.format_stated:
+            return None
+        return self._read(Claim(Rank.BUILT_IN, format_name), ())
+
     def embedded(self, language: str) -> Callable[[Recorder, EmbeddedCode], None]:
         self.formats_used.add(language)
         return _embedded_reader(language)

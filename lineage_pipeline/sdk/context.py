@@ -40,6 +40,8 @@ class OtherFormats(Protocol):
 
     def suffix(self) -> str: ...
 
+    def read_instead(self, format_name: str) -> FileFacts | None: ...
+
 
 class Context:
     """What a reader can ask about its file and the source, and where it records what it finds.
@@ -143,6 +145,10 @@ class Context:
         """The file is not this format's after all, so it is read as if the format had not claimed it."""
         self.has_declined = True
         return FileFacts()
+
+    def hand_over(self, format_name: str) -> FileFacts | None:
+        """What that format makes of the file, for a reader that finds it to be another's. None if that has declined."""
+        return self._formats.read_instead(format_name)
 
     def skip(self, reason: str) -> FileFacts:
         """The file is this format's but can hold no lineage, as a test or a build's output. That is no gap."""

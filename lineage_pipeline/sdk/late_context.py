@@ -138,3 +138,6 @@ class _Unreachable:
 
     def suffix(self) -> str:
         return posixpath.splitext(self.path)[1].lower()
+
+    def read_instead(self, format_name: str) -> None:
+        return None

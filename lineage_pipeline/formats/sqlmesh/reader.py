@@ -8,7 +8,7 @@ from typing import Any
 
 from lineage_pipeline.formats.sqlmesh.audits import mention_metric, needs_model
 from lineage_pipeline.formats.sqlmesh.blocks import Block, Statement, blocks_in
-from lineage_pipeline.formats.sqlmesh.manifest import STARTS_WITH_BLOCK, is_of_sqlmesh
+from lineage_pipeline.formats.sqlmesh.manifest import STARTS_WITH_BLOCK
 from lineage_pipeline.formats.sqlmesh.models import Model
 from lineage_pipeline.formats.sqlmesh.project import CONFIG_FILES, Project, mapping
 from lineage_pipeline.formats.sqlmesh.properties import blueprints_in, model_properties
@@ -190,12 +190,8 @@ def _read_config(project: Project) -> None:
 
 
 def _report_unread_models(project: Project) -> None:
-    """Nothing in their own text says that they are models, so other formats take them."""
+    """Nothing in their own text says that they are models, so the reader of SQL takes them."""
     context = project.context
-    for file in project.files("models", ".py"):
-        if project.loads(file.place.file) and not is_of_sqlmesh(file) and project.module(file).makes_models:
-            reason = f"{file.place.file} leaves its models to another module, so their tables are not named"
-            context.gap(reason, 1, GapCode.NAME_UNKNOWN)
     for file in project.files("models", ".sql") if project.infers_names else ():
         if file.strip() and project.loads(file.place.file) and not STARTS_WITH_BLOCK.match(file):
             reason = f"{file.place.file} has no MODEL block, so it is read as a query that fills no table"

@@ -49,10 +49,9 @@ class DefinedModel(NamedTuple, Generic[Rows]):
 class Definitions(Generic[Rows]):
     """`config` has the arguments of the variable of that name. A macro gives each SQL text that it may return.
 
-    The `models` are listed only for the file at hand. `makes_models` is known for any module.
+    The `models` are listed only for the file at hand.
     """
 
-    makes_models: bool = False
     config: dict[str, Any] = field(default_factory=dict)
     models: list[DefinedModel[Rows]] = field(default_factory=list)
     macros: dict[str, Callable[[Invocation], list[Text]]] = field(default_factory=dict)

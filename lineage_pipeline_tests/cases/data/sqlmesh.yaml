@@ -529,10 +529,34 @@
     models/oars.py: |
       from shared.factory import copy_of
 
-      copy_of("oars")
-  reads: []
-  writes: []
-  gaps: ["name_unknown config.yaml:1"]
+      for table in ["oars", "sails"]:
+          copy_of(table)
+    models/after.py: |
+      from models import oars
+      from shared.frames import sums_of
+
+      sums_of("mart.oar_sums", "mart.oars")
+      sums_of("mart.off", "mart.oars", enabled=False)
+    models/unknown.py: |
+      import sys
+      from shared.frames import sums_of
+
+      sums_of(sys.stdin.read(), "mart.sails")
+    shared/frames.py: |
+      from sqlmesh import model
+
+
+      def sums_of(name, source, enabled=True):
+          def execute(context, **kwargs):
+              return context.fetchdf(f"SELECT sum(id) AS total FROM {context.resolve_table(source)}")
+
+          return model(name, columns={"total": "int"}, enabled=enabled)(execute)
+  reads: [raw.oars, raw.sails, mart.oars, mart.sails]
+  writes: [mart.oars, mart.sails, mart.oar_sums]
+  columns: [raw.oars.id -> mart.oars.id, raw.sails.id -> mart.sails.id, mart.oars.id -> mart.oar_sums.total]
+  lines: {raw.oars.id -> mart.oars.id: "models/oars.py:3"}
+  formats: {models/oars.py: sqlmesh, models/after.py: sqlmesh}
+  gaps: ["name_unknown models/unknown.py:1"]
 
 - id: sqlmesh-helper-among-models
   files:

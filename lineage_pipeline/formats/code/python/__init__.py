@@ -1,5 +1,6 @@
 """Python scripts, modules and DAG files. They are followed by a bounded evaluator, and never run or imported."""
 
+from lineage_pipeline.formats.code.python.libraries.sqlmesh import Loading
 from lineage_pipeline.formats.code.python.program import Program
 from lineage_pipeline.formats.code.python.source import python_source
 from lineage_pipeline.formats.code.python.testing import is_test
@@ -13,7 +14,13 @@ def read(text: str, context: Context) -> FileFacts:
     """A test would fill the functions that it calls with made-up names."""
     if is_test(text, context.path):
         return FileFacts(unread=A_TEST)
-    follow(context.recorder)
+    program = Program(context.recorder)
+    program.run(python_source(context.text))
+    # Nothing in the text of a module that only calls a factory says that it has models.
+    may_be_loaded = "/models/" in f"/{context.path}"
+    if may_be_loaded and program.machine.state(Loading).makes_models and (facts := context.hand_over("sqlmesh")):
+        return facts
+    program.finish()
     return context.recorder.facts()
 
 

@@ -29,6 +29,7 @@ from lineage_pipeline.formats.code.python.values import (
 from lineage_pipeline.sdk.datasets.queries import SqlRunner
 from lineage_pipeline.sdk.recording.definitions import DefinedModel, Definitions, Invocation, SqlCode
 from lineage_pipeline.sdk.recording.recorder import Frame
+from lineage_pipeline.sdk.source_text import Span
 from lineage_pipeline.sdk.text import Text, separated
 
 _DECORATOR = re.compile(r"sqlmesh\.(?:[\w.]+\.)?(model|macro)")
@@ -40,36 +41,48 @@ _DEEPEST_VALUE = 8
 
 @dataclass
 class Loading:
-    """Set while a module is read for SQLMesh. `bounded` does a piece of work under the evaluator's limits."""
+    """Set while a module is read for SQLMesh. `bounded` does a piece of work under the evaluator's limits.
 
+    Whether the file at hand `makes_models` is known however it is read.
+    """
+
+    makes_models: bool = False
     definitions: Definitions[Frame] | None = None
     bounded: Callable[[Callable[[], Any]], Any] = field(default=lambda work: work())
 
 
 def decorate(decorator: Unknown, function: Function, at: Call) -> Value:
     loading = at.machine.state(Loading)
-    if loading.definitions is None or not (found := _DECORATOR.fullmatch(decorator.path)):
+    if not (found := _DECORATOR.fullmatch(decorator.path)):
+        return MISSING
+    loading.makes_models |= found[1] == "model" and not at.recorder.muted
+    if loading.definitions is None:
         return MISSING
     arguments = decorator.called or at.given()
     if found[1] == "macro":
         name = arguments.text(0, "name") or function.name
         loading.definitions.macros[name.lower()] = partial(_call_macro, function, at)
         return function
-    loading.definitions.makes_models = True
     if not at.recorder.muted:
         properties = plain_data({"name": arguments.get(0), **arguments.kwargs}, at)
         run = partial(_call_sql_model if properties.get("is_sql") is True else _call_model, function, at)
-        loading.definitions.models.append(DefinedModel(at.place, properties, run))
+        loading.definitions.models.append(DefinedModel(_own_place(properties.get("name"), at), properties, run))
     return function
+
+
+def _own_place(name: object, at: Call) -> Span:
+    """The model of a factory in another module is cited where the file at hand gives its name."""
+    pieces = (span.spelling for _, span in name.runs) if isinstance(name, Text) else ()
+    return next((span for span in (at.place, *pieces) if span.file == at.recorder.tree.path), at.recorder.here(1))
 
 
 def rule(callee: Unknown, call: Call) -> Value:
     """sqlglot's builders, and a decorator that is called by hand: `model("a.b")(function)`."""
-    if call.machine.state(Loading).definitions is None:
-        return MISSING
-    if callee.called and isinstance(function := call.get(0), Function):
-        return decorate(callee, function, call)
-    return callee.after(call) if _DECORATOR.fullmatch(callee.path) else sqlglot_trees.rule(callee, call)
+    if _DECORATOR.fullmatch(callee.path):
+        if callee.called and isinstance(function := call.get(0), Function):
+            return decorate(callee, function, call)
+        return callee.after(call)
+    return MISSING if call.machine.state(Loading).definitions is None else sqlglot_trees.rule(callee, call)
 
 
 def plain_data(value: Value, at: Call, depth: int = _DEEPEST_VALUE) -> Any:
