@@ -120,6 +120,34 @@
   columns: [quay.dbo.nets.boat -> bay.nets.boat, bay.nets.boat -> bay.boats.boat]
   executes: ["load.DataPipeline/pipeline-content.json#clean -> clean.Notebook/notebook-content.py"]
 
+- id: fabric-items-by-their-ids
+  why: An id names the lakehouse, also from a library. The label that Fabric makes up for an expression names nothing.
+  files:
+    bay.Lakehouse/.platform: '{"config": {"logicalId": "77aa"}}'
+    settings.VariableLibrary/variables.json: '{"variables": [{"name": "lake", "value": "77aa"}]}'
+    tidy.Dataflow/.platform: '{"config": {"logicalId": "9e0f"}}'
+    tidy.Dataflow/mashup.pq: |
+      section Section1;
+      shared boats = let Source = Sql.Database("pier", "quay"){[Schema="dbo", Item="boats"]}[Data] in Table.SelectColumns(Source, {"hull"});
+    load.DataPipeline/pipeline-content.json: |
+      {"properties": {"libraryVariables": {"lake_id": {"libraryName": "settings", "variableName": "lake"}}, "activities": [
+        {"name": "known", "type": "Copy", "typeProperties": {
+          "source": {"type": "FabricSqlDatabaseSource", "sqlReaderQuery": "SELECT boat FROM dbo.nets", "datasetSettings": {
+            "type": "FabricSqlDatabaseTable", "connectionSettings": {"name": "harbour", "properties": {"type": "FabricSqlDatabase"}}}},
+          "sink": {"type": "LakehouseTableSink", "datasetSettings": {"type": "LakehouseTable", "typeProperties": {"table": "nets"},
+            "linkedService": {"name": "0a1b2c3d_0000_4000_8000_0a1b2c3d4e5f", "properties": {"type": "Lakehouse",
+              "typeProperties": {"artifactId": "@pipeline().libraryVariables.lake_id"}}}}}}},
+        {"name": "unknown", "type": "Lookup", "typeProperties": {"source": {"type": "LakehouseTableSource"},
+          "datasetSettings": {"type": "LakehouseTable", "typeProperties": {"table": "pots"},
+            "linkedService": {"name": "1a1b2c3d_0000_4000_8000_0a1b2c3d4e5f", "properties": {"type": "Lakehouse",
+              "typeProperties": {"artifactId": "@item().lake"}}}}}},
+        {"name": "tidy", "type": "RefreshDataflow", "typeProperties": {"dataflowId": "9e0f"}},
+        {"name": "show", "type": "PBISemanticModelRefresh", "typeProperties": {"datasetId": "5b5b"}}]}}
+  reads: [harbour.dbo.nets, "{lake}.pots", quay.dbo.boats]
+  writes: [bay.nets, boats]
+  executes: ["load.DataPipeline/pipeline-content.json#tidy -> tidy.Dataflow/mashup.pq#boats"]
+  gaps: ["template_hole load.DataPipeline/pipeline-content.json:8"]
+
 - id: mapping-data-flow
   files:
     linkedService/quay.json: '{"name": "quay", "properties": {"type": "SqlServer"}}'

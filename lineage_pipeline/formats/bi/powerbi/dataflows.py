@@ -47,6 +47,7 @@ class _Query:
         if isinstance(result, Closure | Text) or "IsParameterQuery" in self._member.code:
             return
         self._recorder.job.kind = "load"
+        self._recorder.job.labels.append(f"dataflow:{self._recorder.tree.path}")
         rows = Connectors(self._recorder, self._member.code.place).rows(result)
         if name in self._dataflow.entities:
             stored = self._picked(rows, [(attribute, attribute) for attribute in self._dataflow.entities[name]])

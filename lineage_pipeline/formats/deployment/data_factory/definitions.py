@@ -11,6 +11,7 @@ from lineage_pipeline.formats.deployment.data_factory.resources import (
     Resource,
     Template,
     global_parameters,
+    library_variables,
     with_defaults,
 )
 from lineage_pipeline.formats.deployment.jobs import defined_job
@@ -66,7 +67,8 @@ def record_template(recorder: Recorder, template: Template) -> None:
 
 def _scope_of(pipeline: PlacedMapping, given: Mapping[str, Text], recorder: Recorder) -> Scope:
     parameters = with_defaults(section(pipeline, "parameters"), given)
-    names = {"pipeline": {"parameters": parameters, "globalParameters": global_parameters(recorder)}}
+    outer = {"globalParameters": global_parameters(recorder), "libraryVariables": library_variables(recorder, pipeline)}
+    names = {"pipeline": {"parameters": parameters, **outer}}
     return Scope(recorder, names, with_defaults(section(pipeline, "variables"), {}))
 
 

@@ -3,7 +3,7 @@
 from lineage_pipeline.formats.deployment.data_factory.copies import place_of
 from lineage_pipeline.formats.deployment.data_factory.expressions import Scope, Value
 from lineage_pipeline.formats.deployment.data_factory.flows.language import evaluate
-from lineage_pipeline.formats.deployment.data_factory.naming import may_change_a_name
+from lineage_pipeline.formats.deployment.data_factory.naming import child_of, may_change_a_name
 from lineage_pipeline.formats.deployment.data_factory.resources import (
     Resource,
     Run,
@@ -69,10 +69,18 @@ def _flow_argument(scope: Scope, code: Text) -> Text:
     return scope.as_text(evaluate(scope, code), code.place)
 
 
+def refresh_dataflow(scope: Scope, activity: PlacedMapping) -> None:
+    """One of Fabric's, which is written in Power Query. Each of its stored queries is a job."""
+    place = place_of(activity)
+    key = scope.text(dig(activity, "typeProperties", "dataflowId"), place)
+    folder = fabric_item(scope.recorder, key)
+    missing = f"the dataflow {folder or key} is run, and no file gives it a query that stores rows"
+    scope.recorder.relate(place, EdgeKind.EXECUTES, f"dataflow:{folder}/mashup.pq", missing, is_group=True)
+
+
 def run_child(scope: Scope, activity: PlacedMapping) -> None:
     settings = section(activity, "typeProperties")
-    reference = dig(settings, "pipeline", "referenceName") or settings.get("pipelineId")
-    run_pipeline(scope, scope.text(reference, place_of(activity)), section(settings, "parameters"))
+    run_pipeline(scope, scope.text(child_of(settings), place_of(activity)), section(settings, "parameters"))
 
 
 def run_pipeline(scope: Scope, name: Text, parameters: PlacedMapping) -> None:

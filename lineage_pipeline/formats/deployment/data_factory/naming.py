@@ -18,7 +18,7 @@ from lineage_pipeline.sdk.recording.recorder import Recorder
 
 MOVES_NO_DATA = frozenset({
     "Wait", "Fail", "Filter", "Validation", "GetMetadata", "Delete", "WebActivity", "WebHook", "Office365Outlook",
-    "Office365Email", "Teams", "MicrosoftTeams",
+    "Office365Email", "Teams", "MicrosoftTeams", "PBISemanticModelRefresh",
 })  # fmt: skip
 _BODIES = ("activities", "ifTrueActivities", "ifFalseActivities", "defaultActivities", "cases")
 _WITHOUT_NAMES = (*_BODIES, "userProperties", "description", "requestBody", "additionalHeaders", "additionalColumns")
@@ -70,6 +70,11 @@ def may_depend_on_caller(activity: PlacedMapping) -> bool:
     return any(map(_VARYING.search, _naming_texts(activity)))
 
 
+def child_of(settings: PlacedMapping) -> object:
+    """The pipeline that an activity runs. Fabric names its own by their ids, and a factory's by their names."""
+    return dig(settings, "pipeline", "referenceName") or settings.get("pipelineId") or settings.get("pipelineName")
+
+
 def _uses_of(recorder: Recorder, pipeline: str) -> _Uses:
     if properties := recorder.shared(Template).resources.get(Resource("pipeline", pipeline)):
         return _uses_in(properties)
@@ -104,8 +109,8 @@ def _uses_in(pipeline: PlacedMapping) -> _Uses:
     passed: defaultdict[str, set[_Parameter]] = defaultdict(set)
     for activity in activities:
         settings = section(activity, "typeProperties")
-        child = text_at(settings, "pipeline", "referenceName") or text_at(settings, "pipelineId")
-        if child and "@" not in child:
+        child = child_of(settings)
+        if isinstance(child, str) and "@" not in child:
             for argument, value in section(settings, "parameters").items():
                 for name in parameters_in(value):
                     passed[name].add(_Parameter(str(child), argument.lower()))

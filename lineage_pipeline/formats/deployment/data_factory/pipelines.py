@@ -20,6 +20,7 @@ _WORK: dict[str, Callable[[Scope, PlacedMapping], None]] = {
     **dict.fromkeys(("DatabricksSparkPython", "DatabricksSparkJar", "SparkJob"), launches.run_spark_job),
     **dict.fromkeys(("ExecutePipeline", "InvokePipeline"), launches.run_child),
     "ExecuteDataFlow": launches.run_data_flow,
+    "RefreshDataflow": launches.refresh_dataflow,
 }
 _CONTAINERS = ("ForEach", "Until", "IfCondition", "Switch")
 _MOST_ROUNDS = 500

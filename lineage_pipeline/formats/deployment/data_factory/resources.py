@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lineage_pipeline.formats.deployment.data_factory.expressions import Scope, Unknown, Value
-from lineage_pipeline.sdk.documents import PlacedMapping, dig, load_json, section, text_at
+from lineage_pipeline.sdk.documents import PlacedMapping, dig, entries, load_json, section, text_at
 from lineage_pipeline.sdk.files.paths import nearest
 from lineage_pipeline.sdk.model import Unparsable
 from lineage_pipeline.sdk.recording.recorder import RecordedJob, Recorder
@@ -28,6 +28,7 @@ class Resource(NamedTuple):
 
 
 GLOBAL_PARAMETERS = Resource("globalparameter", "default")
+_FABRIC_ITEM = r"\.(?:notebook|datapipeline|dataflow|lakehouse|warehouse|sqldatabase)/\.platform$"
 
 
 class Run(NamedTuple):
@@ -115,17 +116,28 @@ def global_parameters(recorder: Recorder) -> dict[str, Value]:
     return with_defaults(PlacedMapping(), {name: _overridable(name, dig(stated, name, "value")) for name in stated})
 
 
+def library_variables(recorder: Recorder, pipeline: PlacedMapping) -> dict[str, Value]:
+    """Those that a Fabric pipeline takes from variable libraries, with the values of the default set."""
+    values: dict[str, Value] = {}
+    for name, use in section(pipeline, "libraryVariables").items():
+        files = recorder.tree.find(f"{text_at(use, 'libraryName')}.VariableLibrary/variables.json")
+        variables = entries(document_at(recorder, nearest(files, recorder.tree.path)), "variables")
+        stated = {text_at(variable, "name"): variable.get("value") for variable in variables}
+        values[name] = _overridable(name, stated.get(text_at(use, "variableName")))
+    return with_defaults(PlacedMapping(), values)
+
+
 class _FabricItems:
     def __init__(self) -> None:
         self.folders: dict[str, str] | None = None
 
 
 def fabric_item(recorder: Recorder, logical_id: str) -> str | None:
-    """The folder of the notebook or the pipeline whose `.platform` file has this id."""
+    """The folder of the item whose `.platform` file has this id."""
     items = recorder.shared(_FabricItems)
     if items.folders is None:
         items.folders = {}
-        for path in recorder.tree.matching(r"\.(?:notebook|datapipeline)/\.platform$"):
+        for path in recorder.tree.matching(_FABRIC_ITEM):
             try:
                 key = text_at(document(recorder.tree.text(path) or "", path), "config", "logicalId")
             except Unparsable:

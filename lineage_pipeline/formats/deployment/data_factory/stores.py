@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 
-from lineage_pipeline.formats.deployment.data_factory.expressions import Scope, Value
-from lineage_pipeline.formats.deployment.data_factory.resources import referenced
+from lineage_pipeline.formats.deployment.data_factory.expressions import Scope, Unknown, Value
+from lineage_pipeline.formats.deployment.data_factory.resources import fabric_item, referenced
 from lineage_pipeline.sdk.connections import dialect_of, from_settings, parse_connection
 from lineage_pipeline.sdk.dataflow import File, Table
 from lineage_pipeline.sdk.documents import PlacedMapping, dig, entries, section, text_at
@@ -13,7 +14,9 @@ from lineage_pipeline.sdk.source_text import Span
 from lineage_pipeline.sdk.text import Text, joined, separated
 
 _OF_SQL_SERVER = re.compile(r"AzureSql|Warehouse|SqlDW|FabricSql|SqlPool")
+_OF_FABRIC_SQL = re.compile(r"DataWarehouse|FabricSql")
 _ACCOUNT = re.compile(r"AccountName=([^;]+)|//([^./]+)\.(?:blob|dfs|file)\.", re.IGNORECASE)
+_MADE_UP_LABEL = re.compile(r"[0-9a-f]{8}(?:_[0-9a-f]{4}){3}_[0-9a-f]{12}")
 _NAMES = ("table", "tableName", "fileName", "folderPath")
 # By a word in the linked service's type.
 _BUCKET_SCHEMES = {"Amazon": "s3", "Google": "gs"}
@@ -48,7 +51,7 @@ class Store:
         stated = {key.lower(): str(value) for key, value in self.service.items() if isinstance(value, Text)}
         if account := stated.get("accountidentifier"):
             stated["account"] = account
-        if self.kind == "DataWarehouseTable" and "name" in stated:
+        if _OF_FABRIC_SQL.search(kinds) and "name" in stated:
             stated["database"] = stated["name"]
         return from_settings(stated | ({"database": name} if (name := self._text("database")) else {}), dialect)
 
@@ -152,5 +155,15 @@ def linked_store(scope: Scope, owner: PlacedMapping, place: Span) -> Store:
     else:
         inline = section(owner, "linkedService") or section(owner, "connectionSettings")
         service = section(inline, "properties")
-        settings = scope.value(section(service, "typeProperties")) | {"name": scope.value(inline.get("name"))}
+        settings = scope.value(section(service, "typeProperties"))
+        settings["name"] = _item_name(scope, settings.get("artifactId"), scope.value(inline.get("name")))
     return Store(scope, place, "", {}, text_at(service, "type"), settings)
+
+
+def _item_name(scope: Scope, key: Value, label: Value) -> Value:
+    """Of a Fabric lakehouse or database. Where an expression chooses it, Fabric makes up a `label`."""
+    if isinstance(key, Text) and (folder := fabric_item(scope.recorder, key)):
+        return key.changed(PurePosixPath(folder).stem)
+    if isinstance(label, Text) and _MADE_UP_LABEL.fullmatch(label):
+        return key if isinstance(key, Unknown) else None
+    return label
