@@ -504,6 +504,44 @@
   executes: [day.hwf#load -> load.hpl]
   gaps: ["star_unresolved day.hwf:19", "operation_unsupported day.hwf:26"]
 
+- id: kettle-started-by-scripts
+  why: Each launcher gives its parameters. The properties above the file count, and not those of tests or of a sibling.
+  files:
+    .kettle/kettle.properties: STAGE=stage
+    tests/.kettle/kettle.properties: STAGE=trial
+    old/kettle.properties: STAGE=old
+    etl/copy.ktr: |
+      <transformation>
+        <order><hop><from>in</from><to>out</to><enabled>Y</enabled></hop></order>
+        <step><name>in</name><type>TableInput</type><sql>SELECT id FROM ${FROM}</sql></step>
+        <step><name>out</name><type>TableOutput</type><table>${STAGE}.ids</table></step>
+      </transformation>
+    bin/ships.sh: |
+      PAN=/opt/pdi/pan.sh
+      sh $PAN /file $HOME/etl/copy.ktr -param:FROM=ships
+    bin/piers.sh: ./pan.sh -file=etl/copy.ktr "-param:FROM=piers" -level=Basic
+    bin/docks.bat: call C:\pdi\Pan.bat /file:etl\copy.ktr "/param:FROM=docks"
+    bin/tugs.sh: hop-run.sh -r local -f etl/copy.ktr -p DAY=1,FROM=tugs
+    bin/stored.sh: kitchen.sh -rep=main -job=nightly
+  reads: [ships, piers, docks, tugs]
+  writes: [stage.ids]
+  columns: [ships.id -> stage.ids.id, piers.id -> stage.ids.id, docks.id -> stage.ids.id, tugs.id -> stage.ids.id]
+  executes:
+    - bin/ships.sh -> etl/copy.ktr
+    - bin/piers.sh -> etl/copy.ktr
+    - bin/docks.bat -> etl/copy.ktr
+    - bin/tugs.sh -> etl/copy.ktr
+  gaps: ["operation_unsupported bin/stored.sh:1"]
+
+- id: kettle-properties-of-tests-are-not-used
+  files:
+    tests/.kettle/kettle.properties: STAGE=trial
+    etl/clear.ktr: |
+      <transformation><step><name>clear</name><type>ExecSQL</type><sql>DELETE FROM ${STAGE}.ids</sql></step></transformation>
+  reads: []
+  writes: ["{stage}.ids"]
+  gaps: ["template_hole etl/clear.ktr:1"]
+
 - id: kettle-unknown-steps
   kind: kettle
   why: A step that is not known is a gap that keeps the tables linked. A script that is not followed hides only the fields that it gives.

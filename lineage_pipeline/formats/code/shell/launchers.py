@@ -11,6 +11,7 @@ from lineage_pipeline.sdk.documents import load_json, load_yaml
 from lineage_pipeline.sdk.files.entry_points import module_file
 from lineage_pipeline.sdk.files.jobs import find_job, run_class, run_job, run_module, start_glue_job, start_job
 from lineage_pipeline.sdk.model import Connection, GapCode, Unparsable
+from lineage_pipeline.sdk.parameters import Parameters
 from lineage_pipeline.sdk.recording.recorder import EmbeddedCode
 from lineage_pipeline.sdk.text import Text
 
@@ -27,6 +28,9 @@ _STARTS_WORK = re.compile(
     r"glue start-workflow-run|dataflow (?:jobs|flex-template) run|"
     r"\bsql (?:import|export)\b|workflow-templates instantiate"
 )
+_ETL_LAUNCHERS = [f"{name}{suffix}" for name in ("kitchen", "pan", "hop-run") for suffix in (".sh", ".bat")]
+_ETL_FILE = re.compile(r"(?:(?:--?|/)file[:=])?(.+\.(?:kjb|ktr|hwf|hpl))", re.IGNORECASE)
+_KETTLE_PARAMETER = re.compile(r"[-/]param:([^=]+)=(.*)")
 _PAIR = re.compile(r"([^=,]+)=([^,]*)")
 
 
@@ -78,6 +82,8 @@ def _interpreter(command: Invocation) -> Stream:
         if code and _MOVES_DATA.search(code):
             reason = f"the code that {command.name} is given here is not read"
             command.recorder.report(command.place, GapCode.LANGUAGE_UNSUPPORTED, reason)
+    elif words and (script := replace(command, words=words)).name in _ETL_LAUNCHERS:
+        return _etl_job(script)
     elif words := words[words[:1] == ["-e"] :]:
         _run_script(command, words)
     return Stream(frames=command.stdin.frames)
@@ -122,6 +128,20 @@ def _mapping(text: Text | None, command: Invocation, *, is_json: bool = True) ->
         return {}
     entries = document.items() if isinstance(document, dict) else ()
     return {str(key): value for key, value in entries if isinstance(value, Text)}
+
+
+def _etl_job(command: Invocation) -> Stream:
+    """`kitchen.sh -file=a.kjb -param:DAY=1`, also with `/` or `:`, and `hop-run.sh -f a.hwf -p DAY=1,SHOP=2`."""
+    named = _listed_pairs(command.options("-p --parameters").all("-p --parameters"))
+    for word in command.words[1:]:
+        if found := _KETTLE_PARAMETER.fullmatch(word):
+            named[found[1]] = word.group(found, 2)
+    files = (word.group(found, 1) for word in command.words[1:] if (found := _ETL_FILE.fullmatch(word)))
+    if path := next(files, None):
+        run_job(command.recorder, command.place, command.located(path), Parameters(named=named))
+    else:
+        command.report_unread()
+    return Stream()
 
 
 def _papermill(command: Invocation) -> Stream:
@@ -205,4 +225,5 @@ COMMANDS: dict[str, Command] = {
     **dict.fromkeys(("spark-submit", "spark2-submit", "spark3-submit"), _spark_submit),
     "python": _python,
     "papermill": _papermill,
+    **dict.fromkeys(_ETL_LAUNCHERS, _etl_job),
 }

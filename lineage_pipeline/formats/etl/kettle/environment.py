@@ -25,6 +25,7 @@ from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text, joined
 _VARIABLE = re.compile(r"\$\{([^{}]+)\}|%%([\w.]+)%%")
 _OWN_FOLDER = re.compile(r"Internal\.\w+\.(?:Current|Filename)\.(?:Directory|Folder)")
 _PROPERTY = re.compile(r"^[ \t]*+([\w.-]++)[ \t]*+=(.*)", re.MULTILINE)
+_TEST_SUITE = re.compile(r"(?:.*/)?tests/")
 _DEEPEST_VALUE = 4
 
 _Document = TypeVar("_Document")
@@ -151,7 +152,12 @@ class Environment:
         )
 
     def _nearest(self, tail: str) -> str | None:
-        return nearest(self.recorder.tree.find(tail), self._path)
+        """One in a folder above this file, or in that folder's `.kettle`, comes first. A test suite's is its own."""
+        paths = self.recorder.tree.find(tail)
+        above = [path for path in paths if self._path.startswith(path[: -len(tail)].removesuffix(".kettle/"))]
+        suites = ((path, _TEST_SUITE.match(path)) for path in paths)
+        usable = [path for path, suite in suites if not suite or self._path.startswith(suite[0])]
+        return nearest(above or usable, self._path)
 
     def _settings(self, path: str, load: Callable[[str, str], _Document]) -> _Document | None:
         try:
