@@ -665,6 +665,37 @@
     wf_seats.xml#SHOP.wf_seats.s_file reads seats, wf_seats.xml#SHOP.wf_seats.s_file writes /out/seats.csv]
   gaps: ["job_not_found workflows/wf_seats.xml:30"]
 
+- id: informatica-worklet-of-another-export
+  kind: informatica
+  why: Its tasks, at any depth, are jobs of the workflow and not also of the worklet's own export.
+  files:
+    flows.xml: |
+      <POWERMART><REPOSITORY NAME="DEV"><FOLDER NAME ="SHOP">
+        <WORKFLOW NAME ="wf_night">
+          <TASKINSTANCE NAME ="tidy" TASKNAME ="wl_outer" TASKTYPE ="Worklet" REUSABLE ="YES"/>
+        </WORKFLOW>
+      </FOLDER></REPOSITORY></POWERMART>
+    parts.xml: |
+      <POWERMART><REPOSITORY NAME="DEV"><FOLDER NAME ="SHOP">
+        <TARGET DATABASETYPE ="Oracle" NAME ="SEATS"><TARGETFIELD NAME ="ROW_NO"/></TARGET>
+        <MAPPING NAME ="m_fill">
+          <TRANSFORMATION NAME ="seq" TYPE ="Sequence"><TRANSFORMFIELD NAME ="NEXTVAL" PORTTYPE ="OUTPUT"/></TRANSFORMATION>
+          <INSTANCE NAME ="seq" TRANSFORMATION_NAME ="seq" TRANSFORMATION_TYPE ="Sequence" TYPE ="TRANSFORMATION"/>
+          <INSTANCE NAME ="SEATS" TRANSFORMATION_NAME ="SEATS" TRANSFORMATION_TYPE ="Target Definition" TYPE ="TARGET"/>
+          <CONNECTOR FROMFIELD ="NEXTVAL" FROMINSTANCE ="seq" TOFIELD ="ROW_NO" TOINSTANCE ="SEATS"/>
+        </MAPPING>
+        <WORKLET NAME ="wl_outer" REUSABLE ="YES">
+          <WORKLET NAME ="inner">
+            <SESSION MAPPINGNAME ="m_fill" NAME ="s_fill"/>
+            <TASKINSTANCE NAME ="s_fill" TASKNAME ="s_fill" TASKTYPE ="Session"/>
+          </WORKLET>
+          <TASKINSTANCE NAME ="inner" TASKNAME ="inner" TASKTYPE ="Worklet"/>
+        </WORKLET>
+      </FOLDER></REPOSITORY></POWERMART>
+  reads: []
+  writes: [seats]
+  jobs: [flows.xml#SHOP.wf_night.tidy.inner.s_fill writes seats]
+
 - id: informatica-namesakes-on-unknown-connections
   kind: informatica
   why: Connections that only a missing parameter names still keep a table and its copy apart.

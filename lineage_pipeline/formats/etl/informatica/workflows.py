@@ -20,7 +20,7 @@ class Export:
         self._recorder = recorder
         self._repository = Repository(root, recorder.tree)
         self._used: set[Element] = set()
-        self._open_worklets: list[Element] = []
+        self._open_worklets: dict[Element, str] = {}  # With the symbol of the job that each is here.
 
     def record(self) -> None:
         for tag, kind in _JOB_KINDS.items():
@@ -43,10 +43,10 @@ class Export:
         elif definition.name == "TASK":
             self._commands(definition, parameters)
         elif definition not in self._open_worklets:
-            self._open_worklets.append(definition)
+            self._open_worklets[definition] = self._recorder.job.symbol
             parameters = parameters.within(layers, heading).declaring(definition.children("WORKFLOWVARIABLE"))
             self._tasks(definition, parameters, heading)
-            self._open_worklets.pop()
+            del self._open_worklets[definition]
 
     def _tasks(self, workflow: Element, parameters: Parameters, heading: str) -> None:
         recorder, jobs = self._recorder, dict[str, RecordedJob]()
@@ -56,6 +56,8 @@ class Export:
             if kind == "Start" or recorder.muted:
                 continue
             job = jobs[name] = recorder.named_job(f"{recorder.job.symbol}.{name}", "task", self._line_of(task))
+            for worklet, symbol in self._open_worklets.items():
+                self._absorb(worklet, job.symbol.removeprefix(symbol))
             recorder.relate(task.place, EdgeKind.SCHEDULES, recorder.job_name(job))
             if kind not in _TASK_TAGS:
                 continue
@@ -110,9 +112,14 @@ class Export:
             recorder.report(user.place, GapCode.JOB_NOT_FOUND, f"the {tag.lower()} {name} is not among the files")
             return None
         self._used.add(found)
-        for path in {found.place.file, *recorder.tree.find(f"{found.get('NAME')}.*")} - {recorder.tree.path}:
-            recorder.builder.absorb(f"{path}#{_symbol(found)}")
+        self._absorb(found)
         return found
+
+    def _absorb(self, definition: Element, task: str = "") -> None:
+        """Its job in other exports, or that of a `task` below it, such as `.s_fares`."""
+        tree = self._recorder.tree
+        for path in {definition.place.file, *tree.find(f"{definition.get('NAME')}.*")} - {tree.path}:
+            self._recorder.builder.absorb(f"{path}#{_symbol(definition)}{task}")
 
     def _line_of(self, task: Element) -> int:
         """A task of another export's worklet starts where that is run."""
