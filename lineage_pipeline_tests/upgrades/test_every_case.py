@@ -29,6 +29,8 @@ ALWAYS = {
     "dbt-snapshot-sql-block": "dbt_project.yml",
     "dropped-routine-that-a-migration-ran": "db/V2__b.sql",
     "fixtures-of-a-test-suite": "etl_tests/test_assets.py",
+    "folder-has-the-columns-of-each-file": "put.sql",
+    "folder-reader-spells-a-column-otherwise-than-its-tables-reader": "get.py",
     "global-temporary-table-between-routines": "d.sql",
     "like-copies-expressions-on-request": "b.sql",
     "migration-drops-a-trigger": "db/V2__b.sql",

@@ -53,6 +53,10 @@ class RowTies:
         edges = (edge for side in (self._old, self._new) for edge in side.rows[file].column_edges)
         return (owner for edge in edges for owner in self._changed_stars.get((edge.src, edge.src_column), ()))
 
+    def spelling_its_columns(self, file: File) -> Iterator[File]:
+        """An undeclared column has the letter case in which it is written, and they spell it otherwise."""
+        return (user for edge in self._old.rows[file].column_edges for user in self._respelled.get(_target(edge), ()))
+
     def matched_with(self, file: File) -> Iterator[File]:
         """Some rows exist only because another file uses a dataset or calls a job. See `_matches`."""
         nodes = self._versions.declared_by(file)
@@ -88,6 +92,15 @@ class RowTies:
         return self._index(lambda file: self._difference(opened, file))
 
     @cached_property
+    def _respelled(self) -> Mapping[_Column, list[File]]:
+        def respelled(file: File) -> Iterator[_Column]:
+            old, new = (_columns_used(side.rows[file]) for side in (self._old, self._new))
+            gained = {(node, name.lower()) for node, name in new - old}
+            return ((node, name) for node, name in old - new if (node, name.lower()) in gained)
+
+        return self._index(respelled)
+
+    @cached_property
     def _changed_matches(self) -> Mapping[NodeId, list[File]]:
         tables = (*self._old.datasets.values(), *self._new.datasets.values())
         related = {node for table in tables for parent in table.parents for node in (table.id, parent.id)}
@@ -116,6 +129,14 @@ def files_cited(file: File, graph: GraphByFile) -> set[tuple[File, NodeId | None
     jobs = (edge.node for edge in rows.edges if edge.kind in JOB_EDGES and edge.node in graph.homes)
     found = {*((cited(place), None) for place in places), *((graph.homes[job], job) for job in jobs)}
     return {(other, job) for other, job in found if other != file}
+
+
+def _target(edge: ColumnEdge) -> _Column:
+    return edge.dst, edge.dst_column
+
+
+def _columns_used(rows: FileRows) -> set[_Column]:
+    return {end for edge in rows.column_edges for end in ((edge.src, edge.src_column), _target(edge))}
 
 
 def _is_inferred_star(edge: ColumnEdge) -> bool:

@@ -109,6 +109,7 @@ class Ties:
             yield from names.using_tables(self._tables_changed_without_edit(file))
             yield from rows.losing_rows_of(file)
             yield from rows.with_stars_that_it_opens(file)
+            yield from rows.spelling_its_columns(file)
             yield from rows.matched_with(file)
         if file in versions.stand_ins:
             # A migration undoes what earlier ones did. Later ones saw its tables as they were then, not as they ended.

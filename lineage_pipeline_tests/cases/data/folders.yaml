@@ -67,3 +67,13 @@
   writes: [day, day/all.csv]
   columns: [north.pier -> day.pier, day.pier -> day/all.csv.pier]
   jobs: [put.sql reads north, put.sql writes day, sum.sql reads day, sum.sql writes day/all.csv]
+
+- id: folder-reader-spells-a-column-otherwise-than-its-tables-reader
+  why: The frame writes `Pier` to a table that nobody declares, and the view reads `pier`.
+  dialect: spark
+  files:
+    get.py: spark.read.csv("s3://quay/day").select("Pier").write.mode("append").saveAsTable("trips")
+    show.sql: CREATE VIEW shown AS SELECT pier FROM trips;
+  reads: [day, trips]
+  writes: [trips, shown]
+  columns: [day.pier -> trips.pier, trips.pier -> shown.pier]
