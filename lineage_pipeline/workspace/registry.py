@@ -104,7 +104,7 @@ def check_access(workspace: Workspace, name: str) -> dict[str, Any]:
         )
         error = first or (None if listing else "it shows no object")
         has_only_failures = {why.code for why in problems.values()} == {GapCode.SOURCE_STALE}
-        if error and isinstance(source, CatalogSource) and not has_only_failures:
+        if error and isinstance(source, CatalogSource) and not has_only_failures and source.needs not in error:
             error += f". The account needs {source.needs}"
     except LineageError as failure:
         listing, error = {}, str(failure)

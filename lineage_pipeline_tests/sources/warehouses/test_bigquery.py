@@ -192,3 +192,11 @@ def test_a_failing_dataset_is_a_gap_of_its_own_and_keeps_its_tables(estate, repl
         datasets |= {"crm": reply, "dw": {"new": table("id")}}
         estate.sweep()
     assert (estate.facts, estate.gaps) == ({"table acme.crm.leads", "table acme.dw.new"}, {(code, "acme/crm/")})
+
+
+def test_a_forbidden_dataset_is_reported_under_a_scope_that_names_its_tables(estate, lineage):
+    with serving(project({"crm": forbidden("accessDenied"), "dw": {"new": table("id")}})) as server:
+        estate.sweep(settings("bigquery", server, more="scope: {mode: include, patterns: '*.leads'}"))
+        tested = lineage("source", "test")
+    assert estate.gaps == {("definition_hidden", "acme/crm/")}
+    assert " ".join(tested.out.split()).count("metadataViewer") == 1
