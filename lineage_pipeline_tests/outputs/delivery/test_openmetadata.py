@@ -122,6 +122,12 @@ def test_a_table_that_gets_a_fuller_name_keeps_its_edge(estate, server, catalog)
         assert catalog.lineage == {(ORDERS, TOTALS): {("amount", "cents")}}
 
 
+def test_the_edge_of_a_file_that_stops_parsing_stays(estate, server, catalog):
+    deliver(estate, server, "openmetadata", COPY)
+    assert deliver(estate, server, "openmetadata", {"copy.sql": "<<<<<<< HEAD"}).withheld == 1
+    assert catalog.lineage == {(ORDERS, TOTALS): {("amount", "cents")}}
+
+
 def test_buckets_are_linked_and_what_it_cannot_hold_is_left_out(estate):
     catalog = OpenMetadata({TOTALS: ["cents"], "pg.shop.orders.csv": ["amount"]}, ["s3://lake/in/orders.csv"])
     load = "INSERT INTO shop.sales.totals (cents) SELECT amount FROM read_csv('{}')"
