@@ -74,6 +74,11 @@ class Scope(Struct):
                 looser = looser or candidate
         return looser
 
+    def namesake_with(self, aliased: Range, column: str) -> Range:
+        """Oracle lets two tables of a join have one alias. The column then tells which is meant."""
+        others = (other for other in self.inputs.ranges if other.names == aliased.names and other.row.named(column))
+        return next(others, aliased)
+
 
 class NameResolver:
     """`expression` is the span of the item or the clause at hand, and `role` that in which it uses the name at hand.
@@ -201,6 +206,8 @@ class NameResolver:
                         return owner.element, length
                     if not owner.aliased:
                         self.qualifier(owner, ref, length - 1)
+                    elif not owner.row.open and not owner.row.named(parts[length]):
+                        owner = level.namesake_with(owner, parts[length])
                     return self._column_of(owner, ref, length), length + 1
             if self._session.scoping.struct_paths and level.inputs.row.named(parts[0]):
                 return None

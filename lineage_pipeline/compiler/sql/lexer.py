@@ -107,7 +107,8 @@ class _Lexer:
             at = end
             if starts_line and self._clients and group != "comment":
                 idle = not tokens or tokens[-1].key == ";" or tokens[-1].kind in (Kind.BATCH, Kind.COMMAND)
-                if command := anywhere.match(text, start) or (between.match(text, start) if idle else None):
+                command = anywhere.match(text, start) or (between.match(text, start) if idle else None)
+                if command and not (command.lastgroup == "slash" and self._is_inside_brackets()):
                     at = self._command(command)
                     continue
             piece = text[start:end]
@@ -129,6 +130,11 @@ class _Lexer:
             starts_line = spaced = False
         if text[at:].strip():
             self._pass_over(at, len(text))
+
+    def _is_inside_brackets(self) -> bool:
+        """There a slash on a line of its own divides, and does not end the statement."""
+        keys = [token.key for token in self.lexed.tokens[self._statement_start :]]
+        return keys.count("(") > keys.count(")")
 
     def _pass_over(self, start: int, end: int) -> None:
         spans, position = self.lexed.passed_over, len(self.lexed.tokens)

@@ -42,3 +42,30 @@
   reads: [owls]
   writes: [rings]
   columns: [owls.ring -> rings.ring, owls.grams -> rings.mass]
+
+- id: two-tables-with-one-alias
+  dialect: oracle
+  files:
+    rings.sql: |
+      create table owls (ring number, site number);
+      create table sites (id number, name varchar2(9));
+      create view rings as select o.ring, o.name from owls o join sites o on o.id = o.site;
+  reads: [owls, sites]
+  writes: [rings]
+  columns: [owls.ring -> rings.ring, sites.name -> rings.name]
+
+- id: a-division-on-a-line-of-its-own
+  dialect: oracle
+  files:
+    rings.sql: |
+      create view rings as select round(
+        mass
+        /
+        span
+      ) as load from owls
+      /
+      delete from bats
+      /
+  reads: [owls]
+  writes: [rings, bats]
+  columns: [owls.mass -> rings.load, owls.span -> rings.load]
