@@ -21,6 +21,11 @@ with DAG("d"):
     PostgresOperator(task_id="t", sql="select a from {{ var.value.area }}.t")
 """
 LOADER = "create procedure load_from(t text) language plpgsql as $$ begin execute 'select a from {}' || t; end $$;"
+COPY = """import os, pandas, sqlalchemy
+till, office = (sqlalchemy.create_engine(os.environ[name]) for name in ("TILL", "OFFICE"))
+pandas.read_sql("select a from shop.sales", till).to_sql("sales", {}, schema="shop")
+"""
+ON_THE_TILL = "import os, psycopg2; psycopg2.connect(os.environ['TILL']).cursor().execute('select a from shop.sales')"
 
 # Each step is the files that are written, and all that is read afterwards.
 HISTORIES = {
@@ -31,6 +36,16 @@ HISTORIES = {
         ({"ddl.sql": "create table raw.week_1 (a int);"}, {"raw.day_2"}),
         ({"more.sql": "create table raw.day_3 as select * from days;"}, {"raw.day_3", "public.days"}),
         ({"more.sql": "select 1;"}, set()),
+    ],
+    "copy": [
+        ({"read.py": ON_THE_TILL, "copy.py": COPY.format("till")}, {"shop.sales"}),
+        ({"copy.py": COPY.format("office")}, {"shop.sales"}),
+        ({"copy.py": ""}, {"shop.sales"}),
+    ],
+    "holed schema": [
+        ({"a.sql": "select a from {{ schema }}.bus_stops", "b.sql": ""}, {"{schema}.bus_stops"}),
+        ({"b.sql": "create table east.bus_stops (a int);"}, {"east.bus_stops"}),
+        ({"c.sql": "create table west.bus_stops (a int);"}, {"{schema}.bus_stops"}),
     ],
     "mount": [
         ({"load.py": NOTEBOOK + "spark.read.parquet('/mnt/raw/a').count()", "setup.py": NOTEBOOK}, {"/mnt/raw/a"}),
