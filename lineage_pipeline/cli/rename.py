@@ -60,7 +60,12 @@ def _print_patches(patches: list[dict[str, Any]]) -> None:
 
 def _print_summary(answer: dict[str, Any]) -> None:
     size = f"{counted(answer['count'], 'edit')} in {counted(answer['files'], 'file')}"
-    say(f"{size} written." if answer["written"] else f"{size}, checked but not written. --write does that.", err=True)
+    if not answer["count"]:
+        say("Nothing was renamed: no place could be edited safely.", colour="yellow", err=True)
+    elif answer["written"]:
+        say(f"{size} written.", err=True)
+    else:
+        say(f"{size}, checked but not written. --write does that.", err=True)
     if others := [f"{place['dataset']}.{place['column']}" for place in answer["renamed"][1:] if place["column"]]:
         say(f"These get the new name too: {', '.join(others)}", err=True)
     if not answer["written"] and any(patch["masked"] for patch in answer["patches"]):

@@ -70,6 +70,16 @@ def test_the_printed_patch_applies(lineage, tmp_path):
     assert (refused.code, refused.out, "orders.id exists" in refused.err) == (70, "", True)
 
 
+def test_a_rename_that_can_edit_nothing_says_so(lineage, tmp_path):
+    model = "SELECT {% for c in ['a'] %}sum({{ c }}) AS total_{{ c }}{% endfor %} FROM t"
+    root = write_tree(tmp_path / "shop", {"dbt_project.yml": "name: shop", "models/sums.sql": model})
+    done = lineage("rename", "sums.total_a", "paid", "--root", root)
+    assert (done.out, done.err.splitlines()[:2]) == (
+        "",
+        ["Nothing was renamed: no place could be edited safely.", "Left for manual work: 1 place"],
+    )
+
+
 def test_the_answer_and_the_folder_of_a_graph(lineage, tmp_path):
     root = write_tree(tmp_path / "shop", SHOP)
     before = contents(root)
