@@ -242,6 +242,43 @@
     - boats.id -> passed.f
   gaps: [operation_unsupported pipeline/load.json:23]
 
+- id: copies-into-a-folder-and-out-of-it
+  why: A file keeps its name, unless the copy merges. The flow's query looks in the schema of its Snowflake dataset.
+  files:
+    linkedService/lake.json: |
+      {"name": "lake", "properties": {"type": "AzureBlobFS", "typeProperties": {"url": "https://lake.dfs.core.windows.net/"}}}
+    linkedService/snow.json: |
+      {"name": "snow", "properties": {"type": "SnowflakeV2", "typeProperties": {"accountIdentifier": "quay", "database": "BAY"}}}
+    dataset/nets.json: |
+      {"name": "nets", "properties": {"type": "DelimitedText", "linkedServiceName": {"referenceName": "lake"}, "schema": [{"name": "mesh"}],
+        "typeProperties": {"location": {"fileSystem": "raw", "fileName": "nets.tsv"}}}}
+    dataset/folder.json: |
+      {"name": "folder", "properties": {"type": "Parquet", "linkedServiceName": {"referenceName": "lake"},
+        "typeProperties": {"location": {"fileSystem": "silver", "folderPath": "@dataset().name"}}}}
+    dataset/gear.json: |
+      {"name": "gear", "properties": {"type": "SnowflakeV2Table", "linkedServiceName": {"referenceName": "snow"},
+        "typeProperties": {"schema": "MART", "table": "GEAR"}}}
+    pipeline/land.json: |
+      {"name": "land", "properties": {"activities": [
+        {"name": "keep", "type": "Copy", "inputs": [{"referenceName": "nets"}], "outputs": [{"referenceName": "folder", "parameters": {"name": "kept"}}],
+         "typeProperties": {"source": {"type": "DelimitedTextSource"}, "sink": {"type": "ParquetSink"}}},
+        {"name": "merge", "type": "Copy", "inputs": [{"referenceName": "nets"}], "outputs": [{"referenceName": "folder", "parameters": {"name": "merged"}}],
+         "typeProperties": {"source": {"type": "DelimitedTextSource"}, "sink": {"type": "ParquetSink", "storeSettings": {"copyBehavior": "MergeFiles"}}}}]}}
+    dataflow/load.json: |
+      {"name": "load", "properties": {"type": "MappingDataFlow", "typeProperties": {
+        "sources": [{"name": "kept", "dataset": {"referenceName": "folder", "parameters": {"name": "kept"}}}, {"name": "last", "dataset": {"referenceName": "gear"}}],
+        "sinks": [{"name": "out", "dataset": {"referenceName": "gear"}}],
+        "scriptLines": ["source(output(mesh as string)) ~> kept", "source(output(ID as long), query: 'SELECT max(id) AS id FROM stock') ~> last",
+          "kept, last join(true(), joinType: 'cross') ~> both", "both sink(mapColumn(MESH = mesh, ID)) ~> out"]}}}
+  reads: [nets.tsv, kept, kept/nets.parquet, bay.mart.stock]
+  writes: [kept/nets.parquet, merged, bay.mart.gear]
+  columns:
+    - nets.tsv.mesh -> kept/nets.parquet.mesh
+    - nets.tsv.mesh -> merged.mesh
+    - kept.mesh -> gear.mesh
+    - kept/nets.parquet.mesh -> gear.mesh
+    - bay.mart.stock.id -> gear.id
+
 - id: arm-template-of-a-factory
   why: The child and the flow take their callers' values, and the values file names the server.
   files:

@@ -1,5 +1,6 @@
 """The activities that move rows themselves: copies, lookups, scripts and procedures."""
 
+import posixpath
 import re
 from collections.abc import Sequence
 
@@ -17,6 +18,7 @@ from lineage_pipeline.sdk.source_text import Span
 from lineage_pipeline.sdk.text import Text, joined
 
 _QUERY_KEYS = ("sqlReaderQuery", "oracleReaderQuery", "query")
+_EXTENSIONS = {"Parquet": ".parquet", "Avro": ".avro", "Orc": ".orc", "Json": ".json"}
 _MAY_BE_A_NAME = re.compile(r"[A-Za-z_\[][\w.\[\]]*")
 
 
@@ -28,6 +30,8 @@ def copy(scope: Scope, activity: PlacedMapping) -> None:
     is_mapped = any(section(settings, "translator").get(key) for key in MAPPING_KEYS)
     rows = _read_rows(origin, source, () if is_mapped else origin.columns)
     store = store_of(scope, outputs[0], sink, place_of(sink))
+    if name := _kept_file_name(origin, store, sink):
+        store.settings["fileName"] = name
     if before := scope.text(sink.get("preCopyScript"), store.place):
         SqlRunner(scope.recorder, before.place, store.connection).run(before)
     if sink.get("sqlWriterStoredProcedureName"):
@@ -58,6 +62,19 @@ def call_procedure(scope: Scope, activity: PlacedMapping) -> None:
 
 def place_of(part: PlacedMapping) -> Span:
     return text_at(part, "type").place
+
+
+def _kept_file_name(origin: Store, store: Store, sink: PlacedMapping) -> Text | None:
+    """A file that is copied into a folder keeps its name, and gets the extension of the sink's format."""
+    name, is_compressed = origin.file_name, any(end.settings.get("compression") for end in (origin, store))
+    keeps_hierarchy = store.settings.get("copyBehavior") in (None, "PreserveHierarchy")
+    is_split = dig(sink, "formatSettings", "maxRowsPerFile")
+    if not (name and store.is_folder and keeps_hierarchy) or is_compressed or is_split:
+        return None
+    if store.kind == "Binary":
+        return name.at(store.place)
+    extension = text_at(sink, "formatSettings", "fileExtension") or _EXTENSIONS.get(store.kind)
+    return Text(f"{posixpath.splitext(name)[0]}{extension}", store.place, name.basis) if extension else None
 
 
 def _read_rows(store: Store, source: PlacedMapping, columns: Sequence[Text] = ()) -> Frame:

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from lineage_pipeline.formats.deployment.data_factory.expressions import Scope, Unknown, Value
 from lineage_pipeline.formats.deployment.data_factory.resources import fabric_item, referenced
-from lineage_pipeline.sdk.connections import dialect_of, from_settings, parse_connection
+from lineage_pipeline.sdk.connections import dialect_of, from_settings, in_schema, parse_connection
 from lineage_pipeline.sdk.dataflow import File, Table
 from lineage_pipeline.sdk.documents import PlacedMapping, dig, entries, section, text_at
 from lineage_pipeline.sdk.model import Connection, GapCode
@@ -54,6 +54,23 @@ class Store:
         if _OF_FABRIC_SQL.search(kinds) and "name" in stated:
             stated["database"] = stated["name"]
         return from_settings(stated | ({"database": name} if (name := self._text("database")) else {}), dialect)
+
+    @property
+    def flow_connection(self) -> Connection:
+        """A data flow opens its session with Snowflake in the dataset's schema."""
+        connection, schema = self.connection, self._text("schema") or self._text("schemaName")
+        return in_schema(connection, schema) if connection.dialect == "snowflake" else connection
+
+    @property
+    def file_name(self) -> Text | None:
+        """Of its one file, if it is known in full."""
+        name = self._text("fileName")
+        has_others = self._text("wildcardFileName") or self._text("wildcardFolderPath") or self._text("fileListPath")
+        return name if name and not has_others and not self.scope.recorder.holes.occurs_in(name) else None
+
+    @property
+    def is_folder(self) -> bool:
+        return "location" in self.settings and not self._text("fileName")
 
     def dataset(self) -> Table | File | None:
         """None for a store that has no tables or files, such as a web service."""

@@ -59,7 +59,7 @@ def source(node: Transformation, store: Store) -> None:
 def _source_dataset(node: Transformation, store: Store) -> Dataset | None:
     dataset = store.dataset()
     if dataset and (query := node.scope.as_text(node.option("query"), node.place)):
-        return Query(query, store.connection)
+        return Query(query, store.flow_connection)
     if procedure := node.scope.as_text(node.option("procedureName"), node.place):
         schema = node.scope.as_text(node.option("schemaName"), node.place)
         name = separated(".", [schema, procedure] if schema else [procedure])
@@ -96,6 +96,6 @@ def _map_columns(node: Transformation, store: Store) -> None:
 
 
 def _run_statements(node: Transformation, store: Store, option: str) -> None:
-    runner = SqlRunner(node.scope.recorder, node.place, store.connection)
+    runner = SqlRunner(node.scope.recorder, node.place, store.flow_connection)
     statements = [node.scope.as_text(sql, node.place) for sql in listed(node.option(option))]
     node.flow.add(Action(node.place, lambda: [runner.run(sql) for sql in statements]))
