@@ -19,7 +19,7 @@ _PART = re.compile(r"\w+=.*|part[-_\d*].*|\*(?:\.\w+)*")
 # Engines pass over `_SUCCESS` and `.sums.csv.crc`.
 _HIDDEN = ("_", ".")
 _WITHOUT_FOLDERS = ("http:", "https:")
-_SHARED_BY_ALL = re.compile(r"(?:file|dbfs|hdfs)\b[^/]*(?://[^/]*)?(?:/(?:tmp|\.+|~|[*.]+\w{0,8}))*")
+_SHARED_BY_ALL = re.compile(r"(?:file|dbfs|hdfs)\b[^/]*(?://[^/]*)?(?:/(?:tmp|~|[*.]+\w{0,8}))*")
 
 
 def files_taken(datasets: Mapping[NodeId, Dataset], edges: Iterable[Edge]) -> dict[NodeId, list[NodeId]]:
