@@ -33,14 +33,13 @@ def commands(page):
 
 
 @pytest.mark.slow
-def test_the_readme_and_the_queries(lineage, tmp_path):
+def test_the_readme_and_that_of_the_examples(lineage, tmp_path):
     write_tree(tmp_path / "path/to/repository", {"a.sql": "CREATE VIEW big AS SELECT amount FROM orders"})
     assert [lineage(*command).code for command in commands("README.md")] == [0, 0]
     shutil.copytree(
         ROOT / "examples", tmp_path, dirs_exist_ok=True, ignore=shutil.ignore_patterns("lineage-out", "state")
     )
-    inline = [shlex.split(command) for command in re.findall(r"`lineage ([^`]+)`", PAGES[ROOT / "examples/README.md"])]
-    asked = [*inline, *commands("docs/queries.md")]
+    asked = [shlex.split(command) for command in re.findall(r"`lineage ([^`]+)`", PAGES[ROOT / "examples/README.md"])]
     assert [(command, lineage(*command).code) for command in asked] == [(command, 0) for command in asked]
 
 

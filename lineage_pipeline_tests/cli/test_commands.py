@@ -13,9 +13,13 @@ ROOT_COMMAND = get_command(app)
 
 
 def _documented():
-    """The first cell of each table row, by section."""
-    sections = re.split(r"(?m)^## ", (DOCS / "cli.md").read_text())
-    return {part.partition("\n")[0]: set(re.findall(r"(?m)^\| `?\[?([\w-]+)[^|]*\|", part)) for part in sections}
+    """By section: the first cell of each table row, and the flags that are explained in another section."""
+    documented = {}
+    for section in re.split(r"(?m)^## ", (DOCS / "cli.md").read_text()):
+        cells = re.findall(r"(?m)^\| `?\[?([\w-]+)[^|]*\|", section)
+        shared = "".join(re.findall(r"(?m)^(?:Common flags|As for `\w+`): .*", section))
+        documented[section.partition("\n")[0]] = {*cells, *re.findall(r"--[\w-]+", shared)}
+    return documented
 
 
 @pytest.mark.parametrize("name", ROOT_COMMAND.commands)
