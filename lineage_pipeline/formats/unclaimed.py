@@ -140,7 +140,6 @@ _XML_MARKS = _marks(
         "NiFi": r"<(?:type|class)>org\.apache\.nifi\.processors\.",
         "Oracle Data Integrator": r"<SunopsisExport\b",
         "Spring Batch": r"<(?:\w+:)?chunk\s[^>]*\breader\s*=|<chunk\b[^>]*>\s*<reader\b",
-        "Oozie": r"<workflow-app\b",
     }
 )
 _CONF_MARKS = _marks(

@@ -59,6 +59,12 @@ FORMATS = (
         packages=(_PACKAGE,),
     ),
     Format(
+        name="oozie",
+        read=f"{_PACKAGE}.oozie:read",
+        content=ContentTest(r"<(?:workflow|coordinator)-app\b", suffixes=(".xml",)),
+        packages=(_PACKAGE,),
+    ),
+    Format(
         name="data_factory",
         read=f"{_PACKAGE}.data_factory:read",
         read_called=f"{_PACKAGE}.data_factory:follow",

@@ -7,6 +7,7 @@ Every string is a `Text`, so a name or a piece of SQL that is taken from a docum
 """
 
 from lineage_pipeline.sdk.documents.json import load_json
+from lineage_pipeline.sdk.documents.properties import load_properties
 from lineage_pipeline.sdk.documents.values import PlacedMapping, dig, entries, key_path, listed, section, text_at, texts
 from lineage_pipeline.sdk.documents.xml import Element, load_xml
 from lineage_pipeline.sdk.documents.yaml import load_yaml
@@ -19,6 +20,7 @@ __all__ = [
     "key_path",
     "listed",
     "load_json",
+    "load_properties",
     "load_xml",
     "load_yaml",
     "section",

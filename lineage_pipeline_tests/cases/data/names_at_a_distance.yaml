@@ -219,3 +219,13 @@
   reads: []
   writes: [raw.owls, "{AREA}_raw.bats", north_raw.moths]
   gaps: [template_hole clear.py:11]
+
+- id: an-empty-key-is-not-the-whole-bucket
+  files:
+    load.py: |
+      import boto3
+
+      boto3.resource("s3").Object("zoo", "").get()
+  reads: []
+  writes: []
+  gaps: [name_unknown load.py:3]

@@ -695,6 +695,21 @@ job_definitions:
       	TABLE=from_make A=§ python jobs/load.py $(WHO) # §
   shown: [from_terraform, from_bundle, from_pod, from_compose, from_image, from_make, from_factory, from_stack]
 
+oozie:
+  files:
+    job.properties: "who=§\ndb_password=§\narea=staging"
+    fill.hql: INSERT INTO ${area}.notes (a) VALUES ('${who}');
+    workflow.xml: |
+      <workflow-app name="notes">
+        <parameters><property><name>other</name><value>§</value></property></parameters>
+        <action name="fill"><hive2><password>§</password><script>fill.hql</script><param>area=${area}</param><param>who=§</param></hive2></action>
+        <action name="inline"><hive2><query>INSERT INTO s.notes (a, b) VALUES ('§', '${who}')</query></hive2></action>
+        <action name="fetch"><sqoop><command>import --connect jdbc:mysql://db/s --password § --table t --hive-import</command></sqoop></action>
+        <action name="words"><sqoop><arg>import</arg><arg>--password</arg><arg>§</arg><arg>--table</arg><arg>u</arg></sqoop></action>
+        <action name="run"><shell><exec>missing.sh</exec><argument>§</argument><env-var>A=§</env-var></shell></action>
+      </workflow-app>
+  shown: [staging.notes]
+
 tableau:
   files:
     Staff.twb: |

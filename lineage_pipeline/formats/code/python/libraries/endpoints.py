@@ -106,10 +106,10 @@ class Bucket(Endpoint):
         bucket = _bucket_name(argument(call, self.bucket), call) or own_bucket
         if bucket and self.scheme == "wasbs" and (account := _storage_account(callee)):
             bucket = separated("/", [account, bucket])
-        return [
-            call.transfers.in_bucket(self.scheme, bucket, None if key is None else _key(key, call))
-            for key in flattened([argument(call, self.key)]) or [own_key]
-        ]
+        keys = flattened([argument(call, self.key)]) or [own_key]
+        if "prefix" not in self.key:  # An empty key is one that is still to be set, and not the whole bucket.
+            keys = [Unknown("key") if key == "" else key for key in keys]
+        return [call.transfers.in_bucket(self.scheme, bucket, None if key is None else _key(key, call)) for key in keys]
 
 
 def _key(given: Value, call: Call) -> Text:

@@ -13,7 +13,7 @@ from lineage_pipeline.formats.code.python.libraries.settings import yaml_documen
 from lineage_pipeline.formats.code.python.optionals import method_of_present
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Thing, Unknown, Value, merged_cases
 from lineage_pipeline.sdk.datasets.queries import code_text, file_text
-from lineage_pipeline.sdk.documents import load_yaml
+from lineage_pipeline.sdk.documents import load_properties, load_yaml
 from lineage_pipeline.sdk.environments import Environment, environment_of
 from lineage_pipeline.sdk.model import Unparsable
 from lineage_pipeline.sdk.redaction import Naming, classify
@@ -31,8 +31,6 @@ Settings = dict[str, Text | list[Text]]
 
 _SPRING_FILE = re.compile(r"(?:application|bootstrap)(?:-(?P<profile>[\w-]+))?\.(?:properties|ya?ml)")
 _OTHER_FILE = re.compile(r"(?!application|bootstrap|messages|log4j|.*(?:test|local|example|sample)).*\.properties")
-_PROPERTY = re.compile(r"^[ \t]*(?P<key>[^\s#!=:]+)[ \t]*[=:][ \t]*(?P<value>(?:.*\\\n)*.*)", re.MULTILINE)
-_CONTINUATION = re.compile(r"\\\n[ \t]*|\\(?=[:=])")
 _PLACEHOLDER = re.compile(r"\$\{(?P<optional>\?)?(?P<key>[^{}:]+)(?::(?P<default>(?:[^{}]|\{[^{}]*\})*))?\}")
 _SPLIT_EXPRESSION = re.compile(r"#\{'(?P<text>[^']*)'(?:\.split\('[^']*'\))?\}")
 _HOCON_TOKEN = re.compile(
@@ -119,7 +117,7 @@ def _pureconfig(callee: Unknown, call: Call) -> Value:
 def _load_properties(call: Call) -> Value:
     """The arguments are the mapping on which `load` is called, and the stream."""
     text = content_of(call.get(1), call)
-    for key, value in _properties(text) if text else ():
+    for key, value in load_properties(text) if text else ():
         call.machine.store(call.get(0), key, _noted(value))
     return None
 
@@ -250,7 +248,7 @@ def _other_properties(call: Call) -> Settings:
     disputed = set()
     for path in _resources(call):
         if _OTHER_FILE.fullmatch(posixpath.basename(path)) and (text := file_text(call.recorder, path)):
-            for key, value in _properties(text):
+            for key, value in load_properties(text):
                 if settings.setdefault(_relaxed(key), value) != value:
                     disputed.add(_relaxed(key))
     return {key: value for key, value in settings.items() if key not in disputed}
@@ -258,18 +256,13 @@ def _other_properties(call: Call) -> Settings:
 
 def _documents(text: Text) -> Iterator[Settings]:
     if text.place.file.endswith(".properties"):
-        yield {_relaxed(key): value for key, value in _properties(text)}
+        yield {_relaxed(key): value for key, value in load_properties(text)}
         return
     for document in yaml_documents(text):
         try:
             yield dict(_flattened(load_yaml(document, text.place.file), ""))
         except Unparsable:
             continue
-
-
-def _properties(text: Text) -> Iterator[tuple[Text, Text]]:
-    for found in _PROPERTY.finditer(text):
-        yield text.group(found, "key"), text.group(found, "value").sub(_CONTINUATION, lambda _: "").stripped()
 
 
 def _flattened(value: Value, key: str) -> Iterator[tuple[str, Text | list[Text]]]:
