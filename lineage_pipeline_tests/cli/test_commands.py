@@ -34,7 +34,9 @@ def test_every_command_and_flag_has_help_and_docs(name):
 def test_every_exit_code_and_variable_is_documented():
     assert _documented()["Exit codes"] - {"Code"} == {str(code.value) for code in ExitCode}
     source = "".join(file.read_text() for file in Path(lineage_pipeline.__file__).parent.rglob("*.py"))
-    assert set(re.findall(r'"(LINEAGE_[A-Z_]+)"', source)) <= set(re.findall(r"\w+", (DOCS / "cli.md").read_text()))
+    # LINEAGE_PIPELINE is no variable, but what Data.Rentgen is told as the integration's name.
+    variables = set(re.findall(r'"(LINEAGE_[A-Z_]+)"', source)) - {"LINEAGE_PIPELINE"}
+    assert variables <= set(re.findall(r"\w+", (DOCS / "cli.md").read_text()))
 
 
 def test_version_and_help(lineage):
