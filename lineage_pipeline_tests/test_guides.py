@@ -23,6 +23,10 @@ REFERENCE_PAGES = [
     *("queries.md", "upkeep.md", "references.md", "rename.md", "outputs.md", "discovery.md"),
     *("changes.md", "redaction.md", "cli.md", "dagster.md"),
 ]
+PAGES_WITH_OWN_FILES = [
+    *("sql.md", "dialects.md", "nested-fields.md", "shared-rows.md", "dbt.md", "dataform.md", "sqlmesh.md", "bi.md"),
+    *("code.md", "parameters.md", "job-definitions.md", "legacy.md", "identity.md", "configuration.md"),
+]
 
 
 def steps_of(page):
@@ -32,7 +36,7 @@ def steps_of(page):
             for step in re.split(r"(?m)^\$ ", block)[1:]:
                 command, *printed = step.splitlines()
                 yield command, printed
-        elif path := re.match(r"(?:--|#) (\S+/\S+)\n", block):
+        elif path := re.match(r"(?:--|#|//\*?|\*>) (\S+/\S+)\n", block):
             yield f"mkdir -p {Path(path[1]).parent} && printf %s {shlex.quote(block)} > {path[1]}", []
 
 
@@ -87,3 +91,9 @@ def test_the_reference_pages_do_what_they_show(clone):
     """They all start from the example estate, so they share one sweep of it."""
     sweep = "```console\n$ lineage sweep\n```"
     check_session([sweep, *map(read_page, REFERENCE_PAGES)], clone / "examples", {})
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", PAGES_WITH_OWN_FILES)
+def test_an_example_gives_the_lineage_that_it_shows(page, clone):
+    check_session([read_page(page)], clone, {})
