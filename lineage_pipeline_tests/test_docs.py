@@ -62,7 +62,8 @@ def test_the_first_steps_of_a_workspace(lineage, tmp_path, monkeypatch, postgres
         block
         for text in PAGES.values()
         for block in re.findall(r"(?s)```yaml\n(.*?)```", text)
-        if re.search(r"(?m)^(sources|deliver|model):", block)
+        # A dbt project's YAML has `sources` too. Such a block starts with the name of its `.yml` file.
+        if re.search(r"(?m)^(sources|deliver|model):", block) and not re.match(r"# \S+\.yml\n", block)
     ],
 )
 def test_settings_are_accepted(settings, tmp_path):
