@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import ast
-import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -13,7 +13,6 @@ from lineage_pipeline.formats.code.python.conditions import Condition
 from lineage_pipeline.formats.code.python.containers import MOST_ELEMENTS, key_of
 from lineage_pipeline.formats.code.python.functions import Function, FunctionNode, Inherited, Scope, loaded
 from lineage_pipeline.formats.code.python.jvm_objects import EXTENSION, SUPER, JvmObject, evaluated, method_key
-from lineage_pipeline.formats.code.python.literals import SLOT
 from lineage_pipeline.formats.code.python.machine import Machine, truth
 from lineage_pipeline.formats.code.python.modules import starred
 from lineage_pipeline.formats.code.python.operators import compare, name_of, operate
@@ -66,48 +65,8 @@ class Expressions:
         return Call(self._machine, scope.source, node, scope.source.place_of(node), scope=scope)
 
     def value(self, node: ast.expr | None, scope: Scope) -> Value:
-        machine = self._machine
-        machine.spend()
-        match node:  # the commonest first
-            case ast.Name():
-                return self._variable(node, scope)
-            case ast.Call():
-                return self._call(node, scope)
-            case ast.Constant():
-                if isinstance(constant := node.value, str):
-                    return scope.source.literal(constant, node)
-                if isinstance(constant, bytes) and constant.isascii():
-                    return scope.source.literal(constant.decode(), node)
-                return constant if constant is None or isinstance(constant, int | float) else Unknown("value")
-            case ast.Attribute():
-                owner, at = self.value(node.value, scope), self.at(node, scope)
-                if scope.source.is_jvm:
-                    owner = _extended(owner, node.attr, scope, at)
-                    if isinstance(owner, Unknown) and node.attr in _CALLED_BY_NAME:
-                        return owner.method(node.attr, at)
-                return machine.attribute(owner, node.attr, at)
-            case None:
-                return None
-            case ast.JoinedStr():
-                return self._formatted(node, scope)
-            case ast.Subscript():
-                return machine.item(self.value(node.value, scope), self.value(node.slice, scope), self.at(node, scope))
-            case ast.Tuple() if node.elts and ast.Starred not in map(type, node.elts):
-                return CountedList(self._spread(node.elts, scope))
-            case ast.List() | ast.Tuple() | ast.Set():
-                return self._spread(node.elts, scope)
-            case ast.Dict():
-                return self._mapping(node, scope)
-            case ast.BinOp():
-                return self._binary(node, scope)
-            case ast.Lambda():
-                function = self.function(node, scope, "lambda")
-                if not machine.recorder.muted:
-                    machine.lambdas[function] = machine.recorder.job
-                return function
-            case Block():
-                return self._run_block(node.body, scope)
-        return self._rarer(node, scope)
+        self._machine.spend()
+        return _BY_KIND.get(type(node), Expressions._unknown)(self, node, scope)
 
     def function(self, node: FunctionNode, scope: Scope, name: str) -> Function:
         signature = node.args
@@ -119,7 +78,7 @@ class Expressions:
         defaults = {parameter.arg: self.value(default, scope) for parameter, default in pairs if default}
         for arg in signature.args:  # A session's type tells whose tables it reads.
             stated = arg.annotation
-            is_session = stated and scope.source.code(stated).endswith("Session")
+            is_session = stated and scope.source.ends_with(stated, "Session")
             if is_session and isinstance(kind := self.value(stated, scope), Unknown):
                 defaults[arg.arg] = Unknown(arg.arg, kind, label=arg.arg)
         closure = scope.parent if scope.is_class and scope.parent and not scope.source.is_jvm else scope
@@ -129,27 +88,24 @@ class Expressions:
         name = target.id if isinstance(target, ast.Name) else getattr(target, "attr", "")
         if isinstance(value, Unknown) and not value.label:
             value.label = name
-        match target:
-            case ast.Name():
-                outer = (
-                    scope.parent.holder(name) or scope.module
-                    if scope.parent and name in scope.outer_names and name not in scope.variables
-                    else None
-                )
-                # A model's attribute names a column, so it keeps its place.
-                key = scope.source.variable(target) if scope.is_class else name
-                self._machine.store((outer or scope).variables, key, value)
-            case ast.Attribute() if isinstance(owner := self.value(target.value, scope), Thing):
+        if isinstance(target, ast.Name):
+            holder = scope
+            if name in scope.outer_names and scope.parent and name not in scope.variables:
+                holder = scope.parent.holder(name) or scope.module
+            # A model's attribute names a column, so it keeps its place.
+            self._machine.store(holder.variables, scope.source.variable(target) if scope.is_class else name, value)
+        elif isinstance(target, ast.Attribute):
+            if isinstance(owner := self.value(target.value, scope), Thing):
                 owner.set_attribute(name, value, self.at(target, scope))
-            case ast.Subscript():
-                owner, key = self.value(target.value, scope), self.value(target.slice, scope)
-                self._machine.set_item(owner, key, value, self.at(target, scope))
-            case ast.Tuple() | ast.List():
-                at = self.at(target, scope)
-                for position, element in enumerate(target.elts):
-                    self.assign(element, self._unpacked(value, target.elts, position, at), scope)
-            case ast.Starred():
-                self.assign(target.value, value, scope)
+        elif isinstance(target, ast.Subscript):
+            owner, key = self.value(target.value, scope), self.value(target.slice, scope)
+            self._machine.set_item(owner, key, value, self.at(target, scope))
+        elif isinstance(target, ast.Tuple | ast.List):
+            at = self.at(target, scope)
+            for position, element in enumerate(target.elts):
+                self.assign(element, self._unpacked(value, target.elts, position, at), scope)
+        elif isinstance(target, ast.Starred):
+            self.assign(target.value, value, scope)
 
     def _unpacked(self, value: Value, targets: Sequence[ast.expr], position: int, at: Call) -> Value:
         """What one of the targets of `a, *b, c = value` gets."""
@@ -164,12 +120,33 @@ class Expressions:
             return merged(known[position :: len(targets)], at)
         return Unknown("part", frames=frames_in([value]))
 
+    def _unknown(self, node: ast.expr | None, scope: Scope) -> Value:
+        return None if node is None else Unknown("value")
+
+    def _constant(self, node: ast.Constant, scope: Scope) -> Value:
+        if isinstance(constant := node.value, str):
+            return scope.source.literal(constant, node)
+        if isinstance(constant, bytes) and constant.isascii():
+            return scope.source.literal(constant.decode(), node)
+        return constant if constant is None or isinstance(constant, (int, float)) else Unknown("value")
+
+    def _attribute(self, node: ast.Attribute, scope: Scope) -> Value:
+        owner, at = self.value(node.value, scope), self.at(node, scope)
+        if scope.source.is_jvm:
+            owner = _extended(owner, node.attr, scope, at)
+            if isinstance(owner, Unknown) and node.attr in _CALLED_BY_NAME:
+                return owner.method(node.attr, at)
+        return self._machine.attribute(owner, node.attr, at)
+
+    def _item(self, node: ast.Subscript, scope: Scope) -> Value:
+        return self._machine.item(self.value(node.value, scope), self.value(node.slice, scope), self.at(node, scope))
+
     def _variable(self, node: ast.Name, scope: Scope) -> Value:
         name = node.id
         if holder := scope.holder(name):
             value = narrowed(loaded(holder.variables[name]))
             value = evaluated(value, self.at(node, scope)) if scope.source.is_jvm else value
-            is_afar = isinstance(value, Text) and holder is not scope and not value.whole_file and "\n" not in value
+            is_afar = holder is not scope and isinstance(value, Text) and not value.whole_file and "\n" not in value
             return value.weakened(CONSTANT_ELSEWHERE) if is_afar and " " not in value else value
         at = self.at(node, scope)
         if name == "__file__":
@@ -224,32 +201,34 @@ class Expressions:
                 values.append(self.value(node, scope))
         return values
 
+    def _list(self, node: ast.List | ast.Set, scope: Scope) -> list[Value]:
+        return self._spread(node.elts, scope)
+
+    def _tuple(self, node: ast.Tuple, scope: Scope) -> list[Value]:
+        elements = self._spread(node.elts, scope)
+        return CountedList(elements) if node.elts and ast.Starred not in map(type, node.elts) else elements
+
     def _mapping(self, node: ast.Dict, scope: Scope) -> dict[Value, Value]:
         result: dict[Value, Value] = {}
         for key, item in zip(node.keys, node.values, strict=True):
             value = self.value(item, scope)
-            added = (
-                {key_of(self.value(key, scope)): value} if key else value if isinstance(value, dict) else {"**": value}
-            )
-            for name, member in added.items():
-                self._machine.store(result, name, member)
+            if key:
+                self._machine.store(result, key_of(self.value(key, scope)), value)
+            else:
+                for name, member in (value if isinstance(value, dict) else {"**": value}).items():
+                    self._machine.store(result, name, member)
         return result
 
     def _formatted(self, node: ast.JoinedStr, scope: Scope) -> Value:
-        fields = [value for value in node.values if isinstance(value, ast.FormattedValue)]
-        slots = [field.value for field in fields]
-        template = scope.source.template(node)
-        offsets = [found.start() for found in re.finditer(SLOT, template)]
-        labels = [getattr(slot, "id", None) or getattr(slot, "attr", "") for slot in slots]
+        template, fields = scope.source.template(node)
 
         def filled(way: Call) -> Text:
-            parts = zip(offsets, way.args, labels, strict=True)
-            return template.substituted(
-                ((at, at + 1, way.as_text(part, label)) for at, part, label in parts), FORMATTED
-            )
+            parts = zip(fields, way.args, strict=True)
+            put_in = [(field.offset, field.offset + 1, way.as_text(part, field.label)) for field, part in parts]
+            return template.substituted(put_in, FORMATTED)
 
         here = self.at(node, scope)
-        values = (formatted(self.value(field.value, scope), _spec_of(field), here) for field in fields)
+        values = [formatted(self.value(field.node, scope), field.spec, here) for field in fields]
         return self._machine.each_way(here.given(*values), filled)
 
     def _binary(self, node: ast.BinOp, scope: Scope) -> Value:
@@ -269,50 +248,23 @@ class Expressions:
         is_put_in = isinstance(value, Text) and not value.whole_file and not isinstance(node, ast.Constant)
         return value.at(scope.source.place_of(node)) if is_put_in else value
 
-    def _rarer(self, node: ast.expr, scope: Scope) -> Value:
-        at = self.at(node, scope)
-        match node:
-            case ast.Compare():
-                left, *others = (self.value(operand, scope) for operand in (node.left, *node.comparators))
-                return compare(name_of(node.ops[0]) if len(others) == 1 else "Chain", left, others[0], at)
-            case ast.BoolOp():
-                return self._logical(node, scope, at)
-            case ast.UnaryOp():
-                operand = self.value(node.operand, scope)
-                if isinstance(node.op, ast.Not) and (known := truth(operand)) is not None:
-                    return not known
-                is_column = isinstance(operand, Thing) and (operand.frames or not isinstance(operand, Unknown | Either))
-                if isinstance(node.op, ast.Not) and not is_column:
-                    otherwise, then = self._machine.outcomes(operand)
-                    return merged_cases([(True, then), (False, otherwise)], at)
-                if isinstance(node.op, ast.USub) and isinstance(operand, int):
-                    return -operand
-                return compare(name_of(node.op), operand, None, at)
-            case ast.IfExp():
-                return self._conditional(node, scope, at)
-            case ast.ListComp() | ast.SetComp() | ast.GeneratorExp():
-                sources: list[Value] = []
-                elements = [self.value(node.elt, inner) for inner in self._rounds(node.generators, scope, sources)]
-                return CompleteList(elements) if all(isinstance(source, COMPLETE) for source in sources) else elements
-            case ast.DictComp():
-                rounds = self._rounds(node.generators, scope, [])
-                return {key_of(self.value(node.key, inner)): self.value(node.value, inner) for inner in rounds}
-            case ast.NamedExpr():
-                self.assign(node.target, value := self.value(node.value, scope), scope)
-                return value
-            case ast.Await() | ast.Starred():
-                return self.value(node.value, scope)
-            case ast.Yield():
-                scope.yields.append(self.value(node.value, scope))
-            case ast.YieldFrom():
-                scope.yields += self._machine.some_elements(self.value(node.value, scope), at)
-            case ast.Slice():
-                ends = [self.value(bound, scope) for bound in (node.lower, node.upper)]
-                if node.step is None and all(end is None or type(end) in (int, Count) for end in ends):
-                    return slice(*ends)
-        return Unknown("value")
+    def _comparison(self, node: ast.Compare, scope: Scope) -> Value:
+        left, *others = [self.value(operand, scope) for operand in (node.left, *node.comparators)]
+        return compare(name_of(node.ops[0]) if len(others) == 1 else "Chain", left, others[0], self.at(node, scope))
 
-    def _logical(self, node: ast.BoolOp, scope: Scope, at: Call) -> Value:
+    def _unary(self, node: ast.UnaryOp, scope: Scope) -> Value:
+        operand, at = self.value(node.operand, scope), self.at(node, scope)
+        if isinstance(node.op, ast.Not) and (known := truth(operand)) is not None:
+            return not known
+        is_column = isinstance(operand, Thing) and (operand.frames or not isinstance(operand, Unknown | Either))
+        if isinstance(node.op, ast.Not) and not is_column:
+            otherwise, then = self._machine.outcomes(operand)
+            return merged_cases([(True, then), (False, otherwise)], at)
+        if isinstance(node.op, ast.USub) and isinstance(operand, int):
+            return -operand
+        return compare(name_of(node.op), operand, None, at)
+
+    def _logical(self, node: ast.BoolOp, scope: Scope) -> Value:
         possible, stops_at = [], isinstance(node.op, ast.Or)
         for operand in node.values:
             known = truth(value := self.value(operand, scope))
@@ -320,12 +272,12 @@ class Expressions:
                 possible.append(value)
             if known is stops_at:
                 break
-        return merged(possible, at)
+        return merged(possible, self.at(node, scope))
 
-    def _conditional(self, node: ast.IfExp, scope: Scope, at: Call) -> Value:
+    def _conditional(self, node: ast.IfExp, scope: Scope) -> Value:
         if (known := truth(test := self.value(node.test, scope))) is not None:
             return self.value(node.body if known else node.orelse, scope)
-        results: list[Case] = []
+        at, results = self.at(node, scope), list[Case]()
 
         def arm(body: ast.expr, condition: Condition) -> bool:
             results.append((self.value(body, scope), condition))
@@ -334,6 +286,15 @@ class Expressions:
         sides = zip((node.body, node.orelse), self._machine.outcomes(test), strict=True)
         self._machine.branches([(partial(arm, body, condition), condition) for body, condition in sides], at)
         return merged_cases(results, at)
+
+    def _comprehension(self, node: ast.ListComp | ast.SetComp | ast.GeneratorExp, scope: Scope) -> Value:
+        sources: list[Value] = []
+        elements = [self.value(node.elt, inner) for inner in self._rounds(node.generators, scope, sources)]
+        return CompleteList(elements) if all(isinstance(source, COMPLETE) for source in sources) else elements
+
+    def _dict_comprehension(self, node: ast.DictComp, scope: Scope) -> Value:
+        rounds = self._rounds(node.generators, scope, [])
+        return {key_of(self.value(node.key, inner)): self.value(node.value, inner) for inner in rounds}
 
     def _rounds(self, generators: Sequence[ast.comprehension], scope: Scope, sources: list[Value]) -> Iterator[Scope]:
         """Each collection that it goes through is added to `sources`."""
@@ -348,10 +309,65 @@ class Expressions:
             if all(truth(self.value(test, inner)) is not False for test in first.ifs):
                 yield from self._rounds(generators[1:], inner, sources)
 
+    def _lambda(self, node: ast.Lambda, scope: Scope) -> Value:
+        function, recorder = self.function(node, scope, "lambda"), self._machine.recorder
+        if not recorder.muted:
+            self._machine.lambdas[function] = recorder.job
+        return function
 
-def _spec_of(field: ast.FormattedValue) -> str:
-    parts = getattr(field, "format_spec", None) and getattr(field.format_spec, "values", None)
-    return "".join(str(getattr(part, "value", "")) for part in parts) if parts else ""
+    def _block(self, node: Block, scope: Scope) -> Value:
+        return self._run_block(node.body, scope)
+
+    def _named(self, node: ast.NamedExpr, scope: Scope) -> Value:
+        self.assign(node.target, value := self.value(node.value, scope), scope)
+        return value
+
+    def _inner(self, node: ast.Await | ast.Starred, scope: Scope) -> Value:
+        return self.value(node.value, scope)
+
+    def _yield(self, node: ast.Yield, scope: Scope) -> Value:
+        scope.yields.append(self.value(node.value, scope))
+        return Unknown("value")
+
+    def _yield_from(self, node: ast.YieldFrom, scope: Scope) -> Value:
+        scope.yields += self._machine.some_elements(self.value(node.value, scope), self.at(node, scope))
+        return Unknown("value")
+
+    def _slice(self, node: ast.Slice, scope: Scope) -> Value:
+        ends = [self.value(bound, scope) for bound in (node.lower, node.upper)]
+        is_known = node.step is None and all(end is None or type(end) in (int, Count) for end in ends)
+        return slice(*ends) if is_known else Unknown("value")
+
+
+_BY_KIND: dict[type, Callable[[Expressions, Any, Scope], Value]] = {
+    ast.Attribute: Expressions._attribute,
+    ast.Await: Expressions._inner,
+    ast.BinOp: Expressions._binary,
+    Block: Expressions._block,
+    ast.BoolOp: Expressions._logical,
+    ast.Call: Expressions._call,
+    ast.Compare: Expressions._comparison,
+    ast.Constant: Expressions._constant,
+    ast.Dict: Expressions._mapping,
+    ast.DictComp: Expressions._dict_comprehension,
+    ast.GeneratorExp: Expressions._comprehension,
+    ast.IfExp: Expressions._conditional,
+    ast.JoinedStr: Expressions._formatted,
+    ast.Lambda: Expressions._lambda,
+    ast.List: Expressions._list,
+    ast.ListComp: Expressions._comprehension,
+    ast.Name: Expressions._variable,
+    ast.NamedExpr: Expressions._named,
+    ast.Set: Expressions._list,
+    ast.SetComp: Expressions._comprehension,
+    ast.Slice: Expressions._slice,
+    ast.Starred: Expressions._inner,
+    ast.Subscript: Expressions._item,
+    ast.Tuple: Expressions._tuple,
+    ast.UnaryOp: Expressions._unary,
+    ast.Yield: Expressions._yield,
+    ast.YieldFrom: Expressions._yield_from,
+}
 
 
 def _java_method(callee: ast.expr, scope: Scope) -> Value:

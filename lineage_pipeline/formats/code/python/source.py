@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from lineage_pipeline.formats.code.python.literals import QUOTE, SLOT, decoded_literal
 from lineage_pipeline.formats.code.python.newer_syntax import in_older_syntax, without_escapes_in_fields
@@ -26,6 +26,15 @@ class Block(ast.expr):
     body: list[ast.stmt]
 
 
+class Field(NamedTuple):
+    """One of an f-string, with its format `spec`. `label` names the hole that stands there if its value is unknown."""
+
+    node: ast.expr
+    offset: int
+    label: str
+    spec: str
+
+
 class Source:
     """`text` is a whole file, or code within one, such as a cell. `errors` are its lines that were left out."""
 
@@ -43,6 +52,7 @@ class Source:
         self._is_plain = self._is_ascii and text.runs == Text.written("", file=self.path).runs
         self._places: dict[ast.AST, Span] = {}
         self._literals: dict[ast.AST, Text] = {}
+        self._templates: dict[ast.AST, tuple[Text, list[Field]]] = {}
 
     def line(self, number: int) -> Text:
         """Without its indent."""
@@ -74,12 +84,14 @@ class Source:
             text = self._literals[node] = self._placed(value, node)
         return text
 
-    def template(self, node: ast.JoinedStr) -> Text:
-        """An f-string's text, with a `SLOT` for each field."""
-        if self.is_jvm:
-            return joined([self._piece(piece) for piece in node.values])
-        pieces = (str(part.value).replace(SLOT, "") if isinstance(part, ast.Constant) else SLOT for part in node.values)
-        return self.literal("".join(pieces), node)
+    def template(self, node: ast.JoinedStr) -> tuple[Text, list[Field]]:
+        """An f-string's text, with a `SLOT` for each of its fields."""
+        if node not in self._templates:
+            text = self._with_slots(node)
+            fields = [part for part in node.values if isinstance(part, ast.FormattedValue)]
+            offsets = [found.start() for found in re.finditer(SLOT, text)]
+            self._templates[node] = text, [_field(*pair) for pair in zip(fields, offsets, strict=True)]
+        return self._templates[node]
 
     def keyword(self, node: ast.keyword) -> Text:
         """The name of a named argument, which may be a column's, as in `assign(total=...)`."""
@@ -102,6 +114,15 @@ class Source:
         if not isinstance(node, ast.expr | ast.stmt) or node.end_lineno is None:
             return Text("", self.place_of(node))
         return self.text.part(*self._range(node))
+
+    def ends_with(self, node: ast.expr, word: str) -> bool:
+        return node.end_lineno is not None and self.text.endswith(word, *self._range(node))
+
+    def _with_slots(self, node: ast.JoinedStr) -> Text:
+        if self.is_jvm:
+            return joined([self._piece(piece) for piece in node.values])
+        pieces = (str(part.value).replace(SLOT, "") if isinstance(part, ast.Constant) else SLOT for part in node.values)
+        return self._placed("".join(pieces), node)
 
     def _piece(self, node: ast.expr) -> Text:
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
@@ -149,6 +170,12 @@ def python_source(text: Text) -> Source:
 def _source(text: Text, *_places: object) -> Source:
     """A module is imported anew for each file and each run, and finding the places of its literals is most of that."""
     return Source(text, *parsed(str(text)))
+
+
+def _field(node: ast.FormattedValue, offset: int) -> Field:
+    label = getattr(node.value, "id", None) or getattr(node.value, "attr", "")
+    parts = getattr(getattr(node, "format_spec", None), "values", ())
+    return Field(node.value, offset, str(label), "".join(str(getattr(part, "value", "")) for part in parts))
 
 
 def _extent(node: ast.AST) -> tuple[int, int, int, int]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
+from typing import Any
 
 from lineage_pipeline.formats.code.python.conditions import ALWAYS, Condition, both, exclusive
 from lineage_pipeline.formats.code.python.enums import make_members
@@ -39,14 +40,17 @@ class Statements:
         self._machine = machine
         self._modules = modules
         self._find_class = find_class
-        self._value = self.expressions.value
+        self._value, self._at = self.expressions.value, self.expressions.at
         machine.import_member = lambda module, name, at: (
             modules.member(module, 0, name, at) if name else modules.named(module, 0, at.source.path)
         )
 
     def run(self, body: Sequence[ast.stmt], scope: Scope) -> bool:
         """Whether the code after it can be reached."""
-        return all(self._statement(statement, scope) for statement in body)
+        for statement in body:
+            if (follow := _BY_KIND.get(type(statement))) and follow(self, statement, scope) is False:
+                return False
+        return True
 
     def function_body(self, function: Function, scope: Scope) -> None:
         body = function.node.body
@@ -61,62 +65,48 @@ class Statements:
         self.run(body, scope)
         return None
 
-    def _statement(self, node: ast.stmt, scope: Scope) -> bool:
-        if isinstance(node, ast.Expr):
-            if not isinstance(node.value, ast.Constant):  # a docstring
-                self._value(node.value, scope)
-        elif isinstance(node, ast.Assign):
-            value = self._value(node.value, scope)
-            value = CountedList(value) if _is_constant_list(node) else value
-            for target in node.targets:
-                self.expressions.assign(target, value, scope)
-        else:
-            return self._rarer(node, scope)
-        return True
+    def _expression(self, node: ast.Expr, scope: Scope) -> None:
+        if not isinstance(node.value, ast.Constant):  # a docstring
+            self._value(node.value, scope)
 
-    def _rarer(self, node: ast.stmt, scope: Scope) -> bool:
-        at, assign = self.expressions.at(node, scope), self.expressions.assign
-        match node:
-            case ast.AnnAssign() if node.value:
-                assign(node.target, self._value(node.value, scope), scope)
-            case ast.AugAssign():
-                left, right = self._value(node.target, scope), self._value(node.value, scope)
-                assign(node.target, operate(name_of(node.op), left, right, at), scope)
-            case ast.Return():
-                scope.returns.append((self._value(node.value, scope), self._machine.assumptions.current))
-                return False
-            case ast.Raise() | ast.Continue() | ast.Break():
-                return False
-            case ast.If():
-                if (known := truth(test := self._value(node.test, scope))) is not None:
-                    return self.run(node.body if known else node.orelse, scope)
-                arms = partial(self._run_as_tested, node, scope, at), partial(self._run_arm, node.orelse, scope)
-                goes_on = self._machine.branches(zip(arms, self._machine.outcomes(test), strict=True), at)
-                self._assume_allowed(node, scope, at)
-                return goes_on
-            case ast.Match():
-                return self._match(node, scope, at)
-            case ast.For() | ast.AsyncFor() | ast.While():
-                self._loop(node, scope, at)
-            case ast.With() | ast.AsyncWith():
-                return self._with(node, scope, at)
-            case ast.Try() | ast.TryStar():
-                return self._try(node, scope, at)
-            case ast.FunctionDef() | ast.AsyncFunctionDef():
-                self._define_function(node, scope, at)
-            case ast.ClassDef():
-                self._define_class(node, scope)
-            case ast.Import() | ast.ImportFrom():
-                for alias in node.names:
-                    self._import(node, alias, scope, at)
-            case ast.Global() | ast.Nonlocal():
-                scope.outer_names.update(node.names)
-            case ast.Delete():
-                for target in node.targets:
-                    if isinstance(target, ast.Subscript):
-                        key = self._value(target.slice, scope)
-                        self._machine.method(self._value(target.value, scope), "pop", at.given(key))
-        return True
+    def _assign(self, node: ast.Assign, scope: Scope) -> None:
+        value = self._value(node.value, scope)
+        value = CountedList(value) if isinstance(value, list) and _is_constant_list(node) else value
+        for target in node.targets:
+            self.expressions.assign(target, value, scope)
+
+    def _assign_annotated(self, node: ast.AnnAssign, scope: Scope) -> None:
+        if node.value:
+            self.expressions.assign(node.target, self._value(node.value, scope), scope)
+
+    def _assign_augmented(self, node: ast.AugAssign, scope: Scope) -> None:
+        left, right = self._value(node.target, scope), self._value(node.value, scope)
+        self.expressions.assign(node.target, operate(name_of(node.op), left, right, self._at(node, scope)), scope)
+
+    def _delete(self, node: ast.Delete, scope: Scope) -> None:
+        for target in node.targets:
+            if isinstance(target, ast.Subscript):
+                key = self._value(target.slice, scope)
+                self._machine.method(self._value(target.value, scope), "pop", self._at(node, scope).given(key))
+
+    def _declare_outer(self, node: ast.Global | ast.Nonlocal, scope: Scope) -> None:
+        scope.outer_names.update(node.names)
+
+    def _return(self, node: ast.Return, scope: Scope) -> bool:
+        scope.returns.append((self._value(node.value, scope), self._machine.assumptions.current))
+        return False
+
+    def _leave(self, node: ast.Raise | ast.Continue | ast.Break, scope: Scope) -> bool:
+        return False
+
+    def _if(self, node: ast.If, scope: Scope) -> bool:
+        if (known := truth(test := self._value(node.test, scope))) is not None:
+            return self.run(node.body if known else node.orelse, scope)
+        at = self._at(node, scope)
+        arms = partial(self._run_as_tested, node, scope, at), partial(self._run_arm, node.orelse, scope)
+        goes_on = self._machine.branches(zip(arms, self._machine.outcomes(test), strict=True), at)
+        self._assume_allowed(node, scope, at)
+        return goes_on
 
     def _any_of(
         self, bodies: Sequence[Sequence[ast.stmt]], conditions: Sequence[Condition], scope: Scope, at: Call
@@ -156,8 +146,9 @@ class Statements:
                     return name, any_choice([self._value(member, scope) for member in members], at)
         return "", None
 
-    def _match(self, node: ast.Match, scope: Scope, at: Call) -> bool:
+    def _match(self, node: ast.Match, scope: Scope) -> bool:
         """A pattern of constants is a test for them. Any other may fit."""
+        at = self._at(node, scope)
         subject, bodies, conditions, rest = self._value(node.subject, scope), [], [], ALWAYS
         for case in node.cases:
             patterns = case.pattern.patterns if isinstance(case.pattern, ast.MatchOr) else [case.pattern]
@@ -176,8 +167,9 @@ class Statements:
             rest = both(rest, otherwise)
         return self._any_of([*bodies, []], exclusive([*conditions, rest]), scope, at)
 
-    def _loop(self, node: ast.For | ast.AsyncFor | ast.While, scope: Scope, at: Call) -> None:
+    def _loop(self, node: ast.For | ast.AsyncFor | ast.While, scope: Scope) -> None:
         """Once for each known element. One round stands for all those of any other loop."""
+        at = self._at(node, scope)
         collection = self._value(node.test if isinstance(node, ast.While) else node.iter, scope)
         if isinstance(collection, Either) and not isinstance(node, ast.While) and collection.elements(at):
             collection.each(lambda option: self._rounds(node, option, scope, at), at)
@@ -206,8 +198,8 @@ class Statements:
                     scope.variables, name, merged([value, Unknown(name)], at) if value == "" else Unknown(name)
                 )
 
-    def _with(self, node: ast.With | ast.AsyncWith, scope: Scope, at: Call) -> bool:
-        entered = []
+    def _with(self, node: ast.With | ast.AsyncWith, scope: Scope) -> bool:
+        at, entered = self._at(node, scope), []
         for item in node.items:
             value = self._value(item.context_expr, scope)
             if isinstance(value, Thing):
@@ -221,7 +213,7 @@ class Statements:
             for manager in reversed(entered):
                 manager.leave(at)
 
-    def _try(self, node: ast.Try | ast.TryStar, scope: Scope, at: Call) -> bool:
+    def _try(self, node: ast.Try | ast.TryStar, scope: Scope) -> bool:
         """A handler's fallback does not replace what the body has set. Rows and flags may come from either."""
         with self._machine.assumptions.assuming(ALWAYS):
             goes_on = self.run(node.body, scope) and self.run(node.orelse, scope)
@@ -234,11 +226,11 @@ class Statements:
                 are_rows = type(known) is type(value) and bool(frames_in([value]))
                 is_flag = known is MISSING or known is None or isinstance(known, int)
                 if is_flag or are_rows or (isinstance(known, Unknown) and isinstance(value, Text)):
-                    self._machine.store(scope.variables, name, merged([known, value], at))
+                    self._machine.store(scope.variables, name, merged([known, value], self._at(node, scope)))
         return self.run(node.finalbody, scope) and goes_on
 
-    def _define_function(self, node: ast.FunctionDef | ast.AsyncFunctionDef, scope: Scope, at: Call) -> None:
-        function = self.expressions.function(node, scope, node.name)
+    def _define_function(self, node: ast.FunctionDef | ast.AsyncFunctionDef, scope: Scope) -> None:
+        function, at = self.expressions.function(node, scope, node.name), self._at(node, scope)
         written = (
             decorator.func if isinstance(decorator, ast.Call) else decorator for decorator in node.decorator_list
         )
@@ -297,7 +289,7 @@ class Statements:
             if not scope.source.path.endswith(".java"):
                 made.note_initializers(node.body, self._value)
         elif made.is_enum:
-            make_members(made, self.expressions.at(node, scope))
+            make_members(made, self._at(node, scope))
 
     def _run_lazily(self, members: Sequence[ast.stmt], scope: Scope) -> None:
         """The values of another file's class are worked out when used, since they may lead to many more files."""
@@ -311,7 +303,7 @@ class Statements:
                 case ast.Assign(targets=[ast.Name(id=name)], value=ast.Call() | ast.Name() as value):
                     scope.variables[name] = Lazy(partial(evaluate, value))
                 case _:
-                    self._statement(member, scope)
+                    self.run([member], scope)
 
     def _jvm_import(self, module: str, alias: ast.alias, scope: Scope, at: Call) -> None:
         """Of a class of the tree, of its members, or of a library's."""
@@ -338,7 +330,12 @@ class Statements:
         else:
             scope.variables[alias.asname or alias.name] = Lazy(member)
 
-    def _import(self, node: ast.Import | ast.ImportFrom, alias: ast.alias, scope: Scope, at: Call) -> None:
+    def _import(self, node: ast.Import | ast.ImportFrom, scope: Scope) -> None:
+        at = self._at(node, scope)
+        for alias in node.names:
+            self._import_name(node, alias, scope, at)
+
+    def _import_name(self, node: ast.Import | ast.ImportFrom, alias: ast.alias, scope: Scope, at: Call) -> None:
         modules, importer = self._modules, scope.source.path
         whole = f"{node.module}.{alias.name}" if isinstance(node, ast.ImportFrom) else alias.name
         self._machine.imported.update((whole.partition(".")[0], ".".join(whole.split(".")[:2])))
@@ -363,6 +360,36 @@ class Statements:
             return dotted(top)
         folder = "/".join(found.folder.split("/")[: -len(inner)])
         return self._modules.at(folder, top) or Module(top, folder, None, self._modules)
+
+
+# Each gives False if the code after the statement cannot be reached.
+_BY_KIND: dict[type, Callable[[Statements, Any, Scope], bool | None]] = {
+    ast.AnnAssign: Statements._assign_annotated,
+    ast.Assign: Statements._assign,
+    ast.AsyncFor: Statements._loop,
+    ast.AsyncFunctionDef: Statements._define_function,
+    ast.AsyncWith: Statements._with,
+    ast.AugAssign: Statements._assign_augmented,
+    ast.Break: Statements._leave,
+    ast.ClassDef: Statements._define_class,
+    ast.Continue: Statements._leave,
+    ast.Delete: Statements._delete,
+    ast.Expr: Statements._expression,
+    ast.For: Statements._loop,
+    ast.FunctionDef: Statements._define_function,
+    ast.Global: Statements._declare_outer,
+    ast.If: Statements._if,
+    ast.Import: Statements._import,
+    ast.ImportFrom: Statements._import,
+    ast.Match: Statements._match,
+    ast.Nonlocal: Statements._declare_outer,
+    ast.Raise: Statements._leave,
+    ast.Return: Statements._return,
+    ast.Try: Statements._try,
+    ast.TryStar: Statements._try,
+    ast.While: Statements._loop,
+    ast.With: Statements._with,
+}
 
 
 def _is_open(value: Value) -> bool:
