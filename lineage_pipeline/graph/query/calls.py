@@ -26,7 +26,7 @@ def outputs_stopped_by(store: Store, call: Edge) -> list[NodeId]:
         numbers = map(store.number, (call.job, write.node))
         yield from (edge.evidence for edge in store.column_edges("job = ? AND dst = ?", *numbers))
 
-    fed, caller = {edge.dst for edge in store.passing(call.node) if edge.job == call.job}, store.job(call.job)
+    fed, caller = store.fed_through(call.job, call.node), store.job(call.job)
     return [
         write.node
         for write in store.edges_of(call.job, EdgeKind.WRITES)

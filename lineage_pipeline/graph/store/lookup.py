@@ -32,6 +32,10 @@ _USED_FIELDS = """
     SELECT src_path FROM column_edges JOIN field_paths ON edge = id WHERE src = ?1 AND src_column = ?2
     UNION SELECT dst_path FROM column_edges JOIN field_paths ON edge = id WHERE dst = ?1 AND dst_column = ?2
 """
+_FED_THROUGH = """
+    SELECT DISTINCT dst FROM column_edges AS e WHERE job = ? AND dst IS NOT NULL
+    AND EXISTS (SELECT 1 FROM waypoints WHERE edge = e.id AND namespace = ? AND name = ?)
+"""
 # Ids keep only the rows of one job in order. These keys restore the rest of the graph's order.
 _ORDERS: dict[str, Callable[[Any], Any]] = {
     "files": attrgetter("source", "path"),
@@ -197,6 +201,10 @@ class Store:
         """The edges that have a waypoint in this routine or ephemeral model."""
         where = "e.id IN (SELECT edge FROM waypoints WHERE name = ? AND namespace = ?)"
         return self.column_edges(where, job.name, job.namespace)
+
+    def fed_through(self, job: NodeId, routine: NodeId) -> set[NodeId]:
+        """The datasets into which the job puts a value that has passed through the routine."""
+        return set(map(self.node, self.values(_FED_THROUGH, self.number(job), routine.namespace, routine.name)))
 
     def references_to(self, place: Place) -> list[Reference]:
         """With no column, those that name the dataset itself."""
