@@ -1,7 +1,9 @@
 """Renders a Jinja template in each way that its unknown tests allow."""
 
+import threading
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from jinja2 import Template, TemplateNotFound, meta
@@ -9,7 +11,7 @@ from jinja2 import Template, TemplateNotFound, meta
 from lineage_pipeline.compiler.templating.compiling import compile_template
 from lineage_pipeline.compiler.templating.holes import Holes
 from lineage_pipeline.compiler.templating.jinja_source import JinjaSource
-from lineage_pipeline.compiler.templating.rendering import Load, TemplateFailure
+from lineage_pipeline.compiler.templating.rendering import Load, TemplateFailure, load_nothing
 from lineage_pipeline.compiler.templating.sandbox import LONGEST_TEXT, Sandbox, TemplateOverBudget
 from lineage_pipeline.compiler.templating.tracing import concatenated, printed
 from lineage_pipeline.compiler.templating.unknown import Assumptions
@@ -21,18 +23,29 @@ MOST_RENDERINGS = 12
 class _Composing(Sandbox):
     """Knows the templates that the one at hand names. `unknown` gathers the variables that any of them asks for."""
 
-    def __init__(self, assumptions: Assumptions, load: Load) -> None:
-        super().__init__(assumptions)
+    def __init__(self) -> None:
+        super().__init__(Assumptions(Holes(), {}))
         self.unknown: set[str] = set()
-        self._load = load
+        self._load: Load = load_nothing
         self._others: dict[str, Template | None] = {}
+        self._of_shape = lru_cache(maxsize=1024)(lambda number, shape: self._compile_source(number))
+
+    def begin(self, assumptions: Assumptions, load: Load) -> None:
+        """Forgets the last template, but not its code: an operator's field is rendered again for each task."""
+        self.restart(assumptions)
+        self.sources, self.unknown, self._load, self._others = {}, set(), load, {}
 
     def compiled(self, text: SourceText) -> Template:
         number = len(self.sources)
-        self.sources[number] = JinjaSource(self, text)
-        template, tree = compile_template(self, number, self._has)
-        self.unknown |= meta.find_undeclared_variables(tree)
+        source = self.sources[number] = JinjaSource(self, text)
+        is_alone = not source.names_other_templates
+        template, variables = self._of_shape(number, source.shape()) if is_alone else self._compile_source(number)
+        self.unknown |= variables
         return template
+
+    def _compile_source(self, number: int) -> tuple[Template, set[str]]:
+        template, tree = compile_template(self, number, self._has)
+        return template, meta.find_undeclared_variables(tree)
 
     def get_template(self, name: str | Template, *_: Any, **__: Any) -> Template:
         self._step()
@@ -50,11 +63,17 @@ class _Composing(Sandbox):
         return self._others[name] is not None
 
 
+@lru_cache(maxsize=16)
+def _sandbox_of(thread: int) -> _Composing:
+    return _Composing()
+
+
 def render_jinja(
     text: SourceText, variables: Mapping[str, Any], holes: Holes, load: Load
 ) -> tuple[list[SourceText], bool]:
     """Each unknown test holds in one rendering at least. Also says whether there was room for them all."""
-    sandbox = _Composing(Assumptions(holes, variables), load)
+    sandbox = _sandbox_of(threading.get_ident())
+    sandbox.begin(Assumptions(holes, variables), load)
     template = sandbox.compiled(text)
     unknown = sorted(sandbox.unknown)
     ways: list[frozenset[str]] = [frozenset()]

@@ -18,8 +18,9 @@ Token = tuple[int, str, str]
 _OTHER_LINE_BREAK = re.compile(r"\r\n?")
 # What these kinds of token do follows from their text.
 _CODE = frozenset({"name", "operator", "integer", "float"})
+_NAME_TEMPLATES = frozenset({"include", "import"})
 # The text inside these tags is compiled as it is.
-_KEEP_TEXT = frozenset({"macro", "include", "import"})
+_KEEP_TEXT = _NAME_TEMPLATES | {"macro"}
 
 
 def lex(environment: Environment, text: str) -> list[Token]:
@@ -67,6 +68,10 @@ class JinjaSource:
         part = copy(self)
         part.tokens, part._skipped = self.tokens[opening - 1 : closing], opening - 1
         return part
+
+    @property
+    def names_other_templates(self) -> bool:
+        return any(kind == "name" and value in _NAME_TEMPLATES for _, kind, value in self.tokens)
 
     def shape(self) -> object:
         """Equal for templates that compile alike: most differ only in their strings and the text between their tags."""

@@ -163,7 +163,7 @@ class Recorder:
         self.mounts: dict[str, Text] = {}  # Those that end with the session, by their mount point.
         self.lakehouse: Lakehouse | None = None  # Only a Fabric notebook has one.
         self.derived_frames: dict[Frame, list[Frame]] = {}  # Those that have each frame as an input.
-        self._frames = 0
+        self.frame_count = 0  # With those that the file's callers have made, since it numbers them.
         self._hole_words: dict[str, str] = {}
         self._data_words: dict[tuple[str, tuple[Frame, ...]], str] = {}
         self._data_in_word: dict[str, tuple[Frame, ...]] = {}
@@ -190,11 +190,11 @@ class Recorder:
         script = Recorder(text, self.options, TreeFrom(self.tree, path), self.languages, self.script_reader)
         script.builder.continue_from(self.builder)
         script.holes, script._has_file, script._shared = self.holes, self._has_file, self._shared
-        script.received, script.routes, script._frames = received, {}, self._frames
+        script.received, script.routes, script.frame_count = received, {}, self.frame_count
         try:
             yield script
         finally:
-            self._frames = script._frames
+            self.frame_count = script.frame_count
 
     def here(self, line: int) -> Span:
         """A line of the file being read. Prefer the `place` of a `Text`, which is exact."""
@@ -370,8 +370,8 @@ class Recorder:
         caveat: Step | None = None,
     ) -> Frame:
         """`basis` is that of the names in the plan. Nothing is recorded until a job `needs` the frame."""
-        self._frames += 1
-        name = f"#frame{self._frames}"
+        self.frame_count += 1
+        name = f"#frame{self.frame_count}"
         step = Define(place.line, Name((name,), place.line), rows=plan, temporary=True)
         frame = Frame(name, self.placed(place, [step], basis, connection), tuple(inputs))
         inherited = [step for source in inputs for step in source.caveats]

@@ -30,7 +30,9 @@ def both(first: Condition, second: Condition) -> Condition:
     """Where they contradict each other, the second counts."""
     if not first or not second:
         return first or second
-    result = {**first, **{test: outcomes & first.get(test, -1) or outcomes for test, outcomes in second.items()}}
+    result = dict(first)
+    for test, outcomes in second.items():
+        result[test] = outcomes & first.get(test, -1) or outcomes
     return result if len(result) <= _MOST_TESTS else dict(list(result.items())[-_MOST_TESTS:])
 
 
@@ -71,7 +73,7 @@ class Assumptions:
     def __init__(self, recorder: Recorder) -> None:
         self.current = ALWAYS
         self.has_open_names = False
-        self._recorder = recorder
+        self.recorder = recorder
         self._outcomes: dict[Hashable, dict[Hashable, int]] = {}
         self._merged_frames: list[_MergedFrame] = []
 
@@ -107,7 +109,7 @@ class Assumptions:
         if not chosen:
             yield
             return
-        recorder, job = self._recorder, self._recorder.job
+        recorder, job = self.recorder, self.recorder.job
         whole = {frame: (frame.step, frame.inputs) for frame in chosen}
         defined = _made_from(chosen, recorder)
         for frame, part in chosen.items():

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from lineage_pipeline.formats.code.python.source import Source
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Case, Either, Thing, Unknown, Value, any_choice
@@ -259,9 +259,13 @@ class Class(Thing):
         return any(isinstance(base, Unknown) and base.name.endswith("Enum") for base in bases)
 
     def lineage(self) -> list[Class]:
-        return [self, *(ancestor for base in self.bases if isinstance(base, Class) for ancestor in base.lineage())][:30]
+        return [self, *self._ancestors]
 
-    @property
+    @cached_property
+    def _ancestors(self) -> list[Class]:
+        return [ancestor for base in self.bases if isinstance(base, Class) for ancestor in base.lineage()][:29]
+
+    @cached_property
     def foreign_base(self) -> Unknown | None:
         """The library's class that it extends."""
         bases = (base for ancestor in self.lineage() for base in ancestor.bases)

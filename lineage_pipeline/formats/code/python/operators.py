@@ -1,7 +1,7 @@
 """Evaluates Python's operators and comparisons."""
 
 import ast
-from itertools import islice
+from itertools import chain, islice
 from operator import ge, gt, le, lt
 
 from lineage_pipeline.formats.code.python.conditions import Condition, any_of, negated
@@ -109,7 +109,7 @@ def _operate(operator: str, left: Value, right: Value, at: Call) -> Value:
         return as_dict(left) | (as_dict(right) or as_dict([right]))  # Scala's `++`, and `+ (key -> value)`.
     if operator == "Add" and (isinstance(left, list) or isinstance(right, list)) and not has_text:
         sides = (side if isinstance(side, list) else at.machine.some_elements(side, at) for side in (left, right))
-        return [element for side in sides for element in side][: MOST_ELEMENTS + at.machine.definitions]
+        return [*chain(*sides)][: MOST_ELEMENTS + at.machine.definitions]
     if operator == "Add" and has_text:
         pieces = [at.as_text(left), at.as_text(right)]
         is_one_literal = isinstance(at.node, ast.BinOp) and all(map(_is_literal, (at.node.left, at.node.right)))

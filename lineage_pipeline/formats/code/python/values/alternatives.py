@@ -32,7 +32,8 @@ class Either(Thing):
     def __init__(self, cases: Sequence[Case], assumptions: Assumptions) -> None:
         self._cases = cases
         self._assumptions = assumptions
-        self.frames = frames_in([option for option, _ in cases])
+        # The options may be long lists, and most DAG files make no frame at all.
+        self.frames = frames_in([option for option, _ in cases]) if assumptions.recorder.frame_count else ()
         self.is_open_name = sum(isinstance(option, Text) for option, _ in cases) > 1
         assumptions.has_open_names |= self.is_open_name
 
@@ -134,7 +135,9 @@ def merged_cases(cases: Sequence[Case], at: Call) -> Value:
     distinct: dict[object, Case] = {}
     for value, outer in cases:
         options = cases_of(value)
-        for option, inner in [case for case in options if are_compatible(outer, case[1])] or options:
+        if outer and len(options) > 1:
+            options = [case for case in options if are_compatible(outer, case[1])] or options
+        for option, inner in options:
             if option is MISSING:
                 continue
             key, condition = (type(option), option) if isinstance(option, _SCALARS) else id(option), both(outer, inner)
