@@ -124,25 +124,30 @@ class _Statements(Statements):
     def __init__(self, machine: JavaScriptMachine) -> None:
         super().__init__(machine, Modules(machine.recorder, lambda path: None), lambda name, at: MISSING)
         self._jumps: set[type[ast.stmt]] = set()
+        self._by_kind |= {
+            Scoped: lambda node, scope: self.run(node.body, _inside(scope)),
+            Loop: self._counted_loop,
+            ForEach: self._for_each,
+            Switch: self._switch,
+            ast.Break: self._jump,
+            ast.Continue: self._jump,
+            ast.Raise: self._throw,
+        }
 
-    def _rarer(self, node: ast.stmt, scope: Scope) -> bool:
-        match node:
-            case Scoped():
-                return self.run(node.body, _inside(scope))
-            case Loop():
-                return self._counted_loop(node, scope)
-            case ForEach():
-                return self._for_each(node, scope)
-            case Switch():
-                goes_on, jumps = self._round(node.body, _inside(scope))
-                self._jumps |= jumps - {ast.Break}
-                return goes_on or ast.Break in jumps
-            case ast.Break() | ast.Continue():
-                self._jumps.add(type(node))
-            case ast.Raise() if self._machine.is_certain:
-                reason = "the code throws an error here, so what follows is not read"
-                self._machine.recorder.report(scope.source.place_of(node), GapCode.OPERATION_UNSUPPORTED, reason)
-        return super()._rarer(node, scope)
+    def _switch(self, node: Switch, scope: Scope) -> bool:
+        goes_on, jumps = self._round(node.body, _inside(scope))
+        self._jumps |= jumps - {ast.Break}
+        return goes_on or ast.Break in jumps
+
+    def _jump(self, node: ast.Break | ast.Continue, scope: Scope) -> bool:
+        self._jumps.add(type(node))
+        return False
+
+    def _throw(self, node: ast.Raise, scope: Scope) -> bool:
+        if self._machine.is_certain:
+            reason = "the code throws an error here, so what follows is not read"
+            self._machine.recorder.report(scope.source.place_of(node), GapCode.OPERATION_UNSUPPORTED, reason)
+        return False
 
     def _round(self, body: Sequence[ast.stmt], scope: Scope) -> tuple[bool, set[type[ast.stmt]]]:
         """Whether the end of the body is reached, and the jumps on the way."""

@@ -44,11 +44,39 @@ class Statements:
         machine.import_member = lambda module, name, at: (
             modules.member(module, 0, name, at) if name else modules.named(module, 0, at.source.path)
         )
+        # Each gives False if the code after the statement cannot be reached.
+        self._by_kind: dict[type, Callable[[Any, Scope], bool | None]] = {
+            ast.AnnAssign: self._assign_annotated,
+            ast.Assign: self._assign,
+            ast.AsyncFor: self._loop,
+            ast.AsyncFunctionDef: self._define_function,
+            ast.AsyncWith: self._with,
+            ast.AugAssign: self._assign_augmented,
+            ast.Break: self._leave,
+            ast.ClassDef: self._define_class,
+            ast.Continue: self._leave,
+            ast.Delete: self._delete,
+            ast.Expr: self._expression,
+            ast.For: self._loop,
+            ast.FunctionDef: self._define_function,
+            ast.Global: self._declare_outer,
+            ast.If: self._if,
+            ast.Import: self._import,
+            ast.ImportFrom: self._import,
+            ast.Match: self._match,
+            ast.Nonlocal: self._declare_outer,
+            ast.Raise: self._leave,
+            ast.Return: self._return,
+            ast.Try: self._try,
+            ast.TryStar: self._try,
+            ast.While: self._loop,
+            ast.With: self._with,
+        }
 
     def run(self, body: Sequence[ast.stmt], scope: Scope) -> bool:
         """Whether the code after it can be reached."""
         for statement in body:
-            if (follow := _BY_KIND.get(type(statement))) and follow(self, statement, scope) is False:
+            if (follow := self._by_kind.get(type(statement))) and follow(statement, scope) is False:
                 return False
         return True
 
@@ -360,36 +388,6 @@ class Statements:
             return dotted(top)
         folder = "/".join(found.folder.split("/")[: -len(inner)])
         return self._modules.at(folder, top) or Module(top, folder, None, self._modules)
-
-
-# Each gives False if the code after the statement cannot be reached.
-_BY_KIND: dict[type, Callable[[Statements, Any, Scope], bool | None]] = {
-    ast.AnnAssign: Statements._assign_annotated,
-    ast.Assign: Statements._assign,
-    ast.AsyncFor: Statements._loop,
-    ast.AsyncFunctionDef: Statements._define_function,
-    ast.AsyncWith: Statements._with,
-    ast.AugAssign: Statements._assign_augmented,
-    ast.Break: Statements._leave,
-    ast.ClassDef: Statements._define_class,
-    ast.Continue: Statements._leave,
-    ast.Delete: Statements._delete,
-    ast.Expr: Statements._expression,
-    ast.For: Statements._loop,
-    ast.FunctionDef: Statements._define_function,
-    ast.Global: Statements._declare_outer,
-    ast.If: Statements._if,
-    ast.Import: Statements._import,
-    ast.ImportFrom: Statements._import,
-    ast.Match: Statements._match,
-    ast.Nonlocal: Statements._declare_outer,
-    ast.Raise: Statements._leave,
-    ast.Return: Statements._return,
-    ast.Try: Statements._try,
-    ast.TryStar: Statements._try,
-    ast.While: Statements._loop,
-    ast.With: Statements._with,
-}
 
 
 def _is_open(value: Value) -> bool:
