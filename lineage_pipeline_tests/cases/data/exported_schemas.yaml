@@ -69,3 +69,13 @@
   reads: [owls]
   writes: [rings, bats]
   columns: [owls.mass -> rings.load, owls.span -> rings.load]
+
+- id: a-hive-script-with-no-suffix
+  dialect: hive
+  files:
+    LOAD_RINGS: |
+      USE zoo;
+      INSERT OVERWRITE TABLE rings SELECT ring FROM owls;
+    rings.hql: CREATE TABLE zoo.rings (ring string);
+  reads: [zoo.owls]
+  writes: [zoo.rings]

@@ -229,3 +229,24 @@
   reads: []
   writes: []
   gaps: [name_unknown load.py:3]
+
+- id: tabs-and-spaces-as-python-2-takes-them
+  dialect: postgres
+  files:
+    clear.py: "def clear():\n    for table in ['owls']:\n        print table\n\tcursor.execute('DELETE FROM ' + table)\n"
+  reads: []
+  writes: [owls]
+
+- id: an-import-that-one-branch-replaces
+  why: The name is worked out on first use, and must not reach a table's name as the evaluator's own object.
+  dialect: postgres
+  files:
+    names.py: TABLE = "owls"
+    clear.py: |
+      from names import TABLE
+
+      if is_night():
+          TABLE = "bats"
+      cursor.execute(f"DELETE FROM {TABLE}")
+  reads: []
+  writes: [owls, bats]

@@ -20,7 +20,7 @@ from lineage_pipeline.formats.code.python.conditions import (
     exclusive,
     negated,
 )
-from lineage_pipeline.formats.code.python.functions import Function, Instance, Scope
+from lineage_pipeline.formats.code.python.functions import Function, Instance, Scope, loaded
 from lineage_pipeline.formats.code.python.idle_calls import IdleCalls
 from lineage_pipeline.formats.code.python.values import (
     COMPLETE,
@@ -212,7 +212,7 @@ class Machine:
             left = [(changes.get(slot, (store, before))[1], condition) for changes, condition in going_on]
             if all(value is MISSING for value, _ in left):
                 left = [(changes[slot][1], condition) for _, changes, condition in outcomes if slot in changes]
-            self.store(store, slot[1], merged_cases(left, at))
+            self.store(store, slot[1], merged_cases(_loaded_if_several(left), at))
         if len(going_on) < len(outcomes):  # After `if live: return`, the rest of the function is not live.
             rest = any_of([condition for _, condition in going_on])
             self.assumptions.current = both(self.assumptions.current, rest)
@@ -362,6 +362,12 @@ class Machine:
         if (found := self.elements(value, at)) or isinstance(value, COMPLETE):
             return found or []
         return [value.any_element(at) if isinstance(value, Thing) else Unknown("element")]
+
+
+def _loaded_if_several(cases: list[Case]) -> list[Case]:
+    """A name that is worked out on first use can stay so only while it has one value."""
+    is_one = len({id(value) for value, _ in cases if value is not MISSING}) < 2
+    return cases if is_one else [(loaded(value), condition) for value, condition in cases]
 
 
 def _open_names(values: Sequence[Value], callee: Unknown | None) -> list[Either]:

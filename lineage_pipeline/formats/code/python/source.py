@@ -13,6 +13,7 @@ from lineage_pipeline.sdk.source_text import ByteOffsets, Span
 from lineage_pipeline.sdk.text import Text, joined
 
 _MOST_REPAIRS = 50
+_INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
 _PYTHON_2 = (
     (re.compile(r"^(\s*(?:.*:\s*)?)print\b(?!\s*[(=]).*?(?<![,(\\])$", re.MULTILINE), r"\1pass"),
     (re.compile(r"^(\s*except\s+[\w.]+|\s*except\s*\(.*\))\s*,\s*(\w+)\s*:", re.MULTILINE), r"\1 as \2:"),
@@ -198,6 +199,10 @@ def parsed(text: str) -> tuple[list[ast.stmt], list[int]]:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
                 return ast.parse("\n".join(lines)).body, errors
+        except TabError:  # To Python 2, a tab reaches the next multiple of eight.
+            if (spaced := _INDENT.sub(lambda indent: indent[0].expandtabs(), text)) != text:
+                return parsed(spaced)
+            break
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             at = min(getattr(error, "lineno", None) or 1, len(lines))
         if attempt == 0:

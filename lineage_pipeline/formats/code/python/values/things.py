@@ -162,9 +162,10 @@ class Call(Struct, frozen=True):
             return value.as_text(self, label)
         if isinstance(value, list | dict):
             return self.recorder.hole(label or "values", self.place)
-        if value is None:  # Nobody means the word, so code that was not followed sets it.
-            return self.recorder.hole(label or "value", self.place)
-        return Text(str(value), self.place)
+        if isinstance(value, str | int | float):
+            return Text(str(value), self.place)
+        # Nobody means the word None, so code that was not followed sets it.
+        return self.recorder.hole(label or "value", self.place)
 
     def written(self, name: str) -> Text:
         """A name that the code gives here, such as the attribute in `df.amount`, with its place."""
