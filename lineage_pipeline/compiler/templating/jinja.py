@@ -1,9 +1,9 @@
 """Renders a Jinja template in each way that its unknown tests allow."""
 
-import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
+from queue import Empty, SimpleQueue
 from typing import Any
 
 from jinja2 import Template, TemplateNotFound, meta
@@ -63,17 +63,28 @@ class _Composing(Sandbox):
         return self._others[name] is not None
 
 
-@lru_cache(maxsize=16)
-def _sandbox_of(thread: int) -> _Composing:
-    return _Composing()
+# Several may be in use at once: by other threads, or by a user's macro that renders a template itself.
+_idle_sandboxes = SimpleQueue[_Composing]()
 
 
 def render_jinja(
     text: SourceText, variables: Mapping[str, Any], holes: Holes, load: Load
 ) -> tuple[list[SourceText], bool]:
     """Each unknown test holds in one rendering at least. Also says whether there was room for them all."""
-    sandbox = _sandbox_of(threading.get_ident())
+    try:
+        sandbox = _idle_sandboxes.get_nowait()
+    except Empty:
+        sandbox = _Composing()
     sandbox.begin(Assumptions(holes, variables), load)
+    try:
+        return _renderings(sandbox, text, variables, holes)
+    finally:
+        _idle_sandboxes.put(sandbox)
+
+
+def _renderings(
+    sandbox: _Composing, text: SourceText, variables: Mapping[str, Any], holes: Holes
+) -> tuple[list[SourceText], bool]:
     template = sandbox.compiled(text)
     unknown = sorted(sandbox.unknown)
     ways: list[frozenset[str]] = [frozenset()]

@@ -157,3 +157,13 @@ def test_a_rendering_is_jinjas_own_and_each_word_is_spelled_at_its_place():
 def test_a_template_cannot_reach_what_a_string_knows_of_its_places():
     [rendering] = expand(SourceText.written("select {{ 'a'.runs }}{{ 'a'['part'] }}1"), {}, Holes(), "").renderings
     assert rendering == "select 1"
+
+
+def test_a_macro_may_render_a_template_of_the_same_shape():
+    def rendered(text, variables):
+        return expand(SourceText.written(text), variables, Holes(), "").renderings[0]
+
+    inner = {"source": lambda: "orders"}
+    outer = {"source": lambda: rendered("{% if true %}(select * from {{ source() }}){% endif %} paid", inner)}
+    text = rendered("{% if true %}select id from {{ source() }}{% endif %} limit 1", outer)
+    assert text == "select id from (select * from orders) paid limit 1"
