@@ -1,6 +1,8 @@
 """Sends each sink only the events that changed, through an outbox that survives failures."""
 
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterable, Mapping
+from typing import NamedTuple
 
 import msgspec
 
@@ -22,6 +24,14 @@ _SPACES = ("known", "outbox", "asserted", "failed")
 _CAUGHT_UP = "caught up 1"
 
 
+class _Queued(NamedTuple):
+    """The `keys` of all the graph's events. Those that a removal could take along are also held `by_reach`."""
+
+    keys: set[str]
+    withheld: int
+    by_reach: Mapping[Hashable, Mapping[str, Json]]
+
+
 class Outbox:
     """The events that one sink still has to get. If its address or its profile changes, it starts afresh."""
 
@@ -39,18 +49,16 @@ class Outbox:
         """An event that would take anything back is withheld if the graph is `partial`, or its subject is `unsure`."""
         with self._documents.lock(self._name):
             unsure_subjects = {_subject_key(side, node) for node in unsure for side in _SIDES}
-            current, withheld = self._queue(events, time, partial, unsure_subjects)
-            delivered = Sending(self._sink, self._documents, self._waiting, self._failed).run(current)
-            return msgspec.structs.replace(delivered, withheld=withheld)
+            queued = self._queue(events, time, partial, unsure_subjects)
+            restoring = self._queue_again(queued)
+            delivered = Sending(self._sink, self._documents, self._waiting, self._failed).run(queued.keys, restoring)
+            return msgspec.structs.replace(delivered, withheld=queued.withheld)
 
     def _spaces(self, version: int) -> list[str]:
         return [f"{space} {version} {self._name}" for space in _SPACES]
 
-    def _queue(self, events: Iterable[Json], time: str, partial: bool, unsure: set[str]) -> tuple[set[str], int]:
-        """Gives the keys of the graph's events, and the number withheld.
-
-        `known` holds each event's fingerprint, and the event that would take it back.
-        """
+    def _queue(self, events: Iterable[Json], time: str, partial: bool, unsure: set[str]) -> _Queued:
+        """`known` holds each event's fingerprint, and the event that would take it back."""
         known, asserted = self._documents.all(self._known), self._documents.all(self._asserted)
         loss = last_loss_of_documents(self._documents)
         # After a loss, or from an earlier version of its profile, the catalog may hold events that `known` lacks.
@@ -60,11 +68,14 @@ class Outbox:
         changed: dict[str, str | None] = {}
         queued: dict[str, str | None] = {}
         now_asserted: dict[str, str | None] = {}
+        by_reach: defaultdict[Hashable, dict[str, Json]] = defaultdict(dict)
         for side, node, event, part in self._profile.shaped(events):
             subject = _subject_key(side, node)
             current.add(key := f"{subject}/{digest(part)}" if part else subject)
             fingerprint, before = _fingerprint(event, loss), known.pop(key, "")
             is_unchanged = before.startswith(fingerprint)
+            if reach := self._profile.reach_of_removal(event):
+                by_reach[reach][key] = event
             if is_unchanged and key in asserted:
                 continue
             stated = assertions(event)
@@ -75,6 +86,7 @@ class Outbox:
                     and not _keeps_all(stated, asserted.get(key))
                 ):
                     withheld += 1
+                    by_reach[reach].pop(key, None)
                     continue
                 changed[key], queued[key] = fingerprint + _encoded(self._removal(event)), _encoded(event)
             now_asserted[key] = msgspec.json.encode(sorted(stated)).decode()
@@ -90,7 +102,20 @@ class Outbox:
             {self._known: changed, self._asserted: now_asserted, self._waiting: queued, _CAUGHT_UP: caught_up},
             emptied=() if partial else outdated,
         )
-        return current, withheld
+        return _Queued(current, withheld, by_reach)
+
+    def _queue_again(self, queued: _Queued) -> Collection[str]:
+        """Queues the events that a waiting removal could take along, and gives their keys."""
+        waiting = self._documents.all(self._waiting) if any(queued.by_reach.values()) else {}
+        removals = (msgspec.json.decode(event) for key, event in waiting.items() if key not in queued.keys)
+        again: dict[str, str | None] = {
+            key: _encoded(event)
+            for reach in set(map(self._profile.reach_of_removal, removals))
+            for key, event in queued.by_reach.get(reach, {}).items()
+        }
+        if again:
+            self._documents.change({self._waiting: again})
+        return again.keys()
 
     def _removal(self, event: Json) -> Json | None:
         return None if self._profile.removes_by_api and self._sink.type != "http" else self._profile.removal(event)

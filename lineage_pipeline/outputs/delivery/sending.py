@@ -32,15 +32,19 @@ class Sending:
         self._refusals: set[str] = set()
         self._sent = self._skipped = self._unanswered = 0
 
-    def run(self, current: Container[str]) -> Delivered:
-        """What is not `current` is a removal. Those go first, since a catalog may take two of our names for one."""
+    def run(self, current: Container[str], restoring: Container[str]) -> Delivered:
+        """What is not `current` is a removal. Those go first, since a catalog may take two of our names for one.
+
+        Events that are `restoring` what a removal may take follow it even if it has failed before.
+        """
         events, failed_before = self._documents.all(self._waiting), self._documents.all(self._failed)
         if not events:
             return Delivered(0, 0, None)
+        order = sorted(events, key=lambda key: (key in restoring, failed_before.get(key, ""), key in current))
         error = None
         try:
             with opened(self._sink) as send:
-                for key in sorted(events, key=lambda key: (failed_before.get(key, ""), key in current)):
+                for key in order:
                     self._try(send, key, events[key])
                     if len(self._done) == _BATCH:
                         self._save()

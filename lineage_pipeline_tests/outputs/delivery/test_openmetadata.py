@@ -1,6 +1,6 @@
 import pytest
 
-from lineage_pipeline_tests.mock_server import serving
+from lineage_pipeline_tests.mock_server import Reply, serving
 from lineage_pipeline_tests.outputs.delivery.catalogs import deliver
 from lineage_pipeline_tests.outputs.delivery.catalogs.openmetadata import OpenMetadata
 
@@ -120,6 +120,29 @@ def test_a_table_that_gets_a_fuller_name_keeps_its_edge(estate, server, catalog)
     for schema in "sales", "shop.sales", "sales":
         assert deliver(estate, server, "openmetadata", {"copy.sql": sql.format(schema)}).waiting == 0
         assert catalog.lineage == {(ORDERS, TOTALS): {("amount", "cents")}}
+
+
+def test_a_removal_that_is_tried_again_leaves_the_edge_under_the_new_names(estate, catalog):
+    sql, failing = "INSERT INTO {0}.totals (cents) SELECT amount FROM {0}.orders", ["DELETE"]
+    with serving(lambda request: Reply("", 500) if request.method in failing else catalog(request)) as server:
+        deliver(estate, server, "openmetadata", {"copy.sql": sql.format("sales")})
+        assert deliver(estate, server, "openmetadata", {"copy.sql": sql.format("shop.sales")}).waiting == 1
+        failing.clear()
+        assert deliver(estate, server, "openmetadata", {}).waiting == 0
+        assert deliver(estate, server, "openmetadata", {}).sent == 0
+    assert catalog.lineage == {(ORDERS, TOTALS): {("amount", "cents")}}
+
+
+def test_a_removal_leaves_the_edge_of_namesakes_in_another_database(estate, server, catalog):
+    """With two databases, a name that has none stays as it is, and OpenMetadata's search finds it in both."""
+    pairs = [(f"pg.{database}.sales.orders", f"pg.{database}.sales.totals") for database in ("shop", "trial")]
+    catalog.tables |= {table: ["amount", "cents"] for pair in pairs for table in pair}
+    sql = "INSERT INTO {0}.totals (cents) SELECT amount FROM {0}.orders"
+    files = {f"{schema}.sql": sql.format(schema) for schema in ("sales", "shop.sales", "trial.sales")}
+    deliver(estate, server, "openmetadata", files)
+    (estate.folder / "etl/sales.sql").unlink()
+    deliver(estate, server, "openmetadata", {})
+    assert catalog.lineage == {pair: {("amount", "cents")} for pair in pairs}
 
 
 def test_the_edge_of_a_file_that_stops_parsing_stays(estate, server, catalog):

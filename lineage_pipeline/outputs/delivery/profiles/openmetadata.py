@@ -48,6 +48,10 @@ class OpenMetadata(Profile):
         datasets = {side: [name_of(node_of(event[side][0]))] for side in ("inputs", "outputs")}
         return {"job": name_of(node_of(event["job"])), **datasets}
 
+    def reach_of_removal(self, event: Json) -> tuple[str, ...]:
+        """Entities are found by the ends of their names, so `sales.orders` and `shop.sales.orders` may be one."""
+        return tuple(event[side][0]["name"].rpartition(".")[2].lower() for side in ("inputs", "outputs"))
+
     def post(self, client: Client, endpoint: str, event: Json) -> bool:
         api = OpenMetadataApi(client, endpoint)
         return api.add_edge(event) if "run" in event else api.remove_edge(event)

@@ -1,7 +1,7 @@
 """What every profile does, and the helpers that several need."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
 import msgspec
@@ -41,6 +41,10 @@ class Profile(ABC):
 
     def removal(self, event: Json) -> Json | None:
         """What takes a shaped event back, if anything can."""
+        return None
+
+    def reach_of_removal(self, event: Json) -> Hashable:
+        """If a removal may also take what other events said: a value that it shares with those events."""
         return None
 
     def post(self, client: Client, endpoint: str, event: Json) -> bool:
