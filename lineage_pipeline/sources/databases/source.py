@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib.resources import files
 from typing import Any, ClassVar
+from urllib.parse import unquote, urlsplit
 
 import sqlalchemy as sa
 
@@ -47,7 +48,7 @@ class DatabaseSource(CatalogSource):
             raise SettingsError(f"{variable} is a URL for {connection.dialect}, and {self.name} is of type {engine}")
         self._database, self._dialect = connection.database, dialect_named(engine)
         self._objects = files(__package__).joinpath(f"{engine}.sql").read_text(encoding="utf-8")
-        self._url = sa.make_url(os.environ[variable].strip().removeprefix("jdbc:")).set(drivername=self.DRIVER)
+        self._url = _engine_url(self.DRIVER, os.environ[variable])
         options = {key: ",".join(values) for key, values in self._url.normalized_query.items()}
         self._tls = chosen_tls(options, settings.ssl_mode, settings.ssl_ca_file, self._default_mode(options))
         try:
@@ -154,3 +155,10 @@ class DatabaseSource(CatalogSource):
     def _cause(self, error: sa.exc.DBAPIError) -> str:
         cause = str(error.orig)
         return mask(" ".join((cause.replace(self._url.password, MASK) if self._url.password else cause).split()))
+
+
+def _engine_url(driver: str, text: str) -> sa.URL:
+    """SQLAlchemy's own parser ends a password at its first `@`, and errors would quote the rest as the host."""
+    url = urlsplit(text.strip().removeprefix("jdbc:"))
+    user, password, database = (unquote(part) if part else None for part in (url.username, url.password, url.path[1:]))
+    return sa.URL.create(driver, user, password, url.hostname, url.port, database).update_query_string(url.query)

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, unquote
 
 import pytest
 import sqlalchemy as sa
@@ -60,20 +60,28 @@ class NotConnected(Exception):
 
 
 @pytest.fixture
-def mode_for(monkeypatch):
+def driver_keywords(monkeypatch):
     """Stops short of the driver, so nothing is looked up or sent."""
 
     def stop(dialect, record, arguments, keywords):
         raise NotConnected(keywords)
 
-    def mode_for(url, ssl_mode=None):
+    def driver_keywords(url, ssl_mode=None):
         monkeypatch.setenv("DB_URL", url)
         engine = url.partition(":")[0]
         source = ENGINES[engine](LiveDatabase(engine, ssl_mode, url_env="DB_URL"))
         sa.event.listen(source._engine, "do_connect", stop)
         with pytest.raises(NotConnected) as stopped:
             source.list()
-        keywords = stopped.value.args[0]
+        return stopped.value.args[0]
+
+    return driver_keywords
+
+
+@pytest.fixture
+def mode_for(driver_keywords):
+    def mode_for(url, ssl_mode=None):
+        keywords = driver_keywords(url, ssl_mode)
         if context := keywords.get("ssl"):
             return "verify-full" if context.check_hostname else "verify-ca" if context.verify_mode else "require"
         return keywords.get("sslmode") or ("disable" if keywords["ssl_disabled"] else "prefer")
@@ -89,6 +97,13 @@ def test_only_this_machine_may_be_reached_without_verified_tls(engine, mode_for)
         dict.fromkeys(here, "prefer") | dict.fromkeys(elsewhere, "verify-full")
     )
     assert [mode_for(f"{engine}://u@db.test", str(mode)) for mode in Mode] == list(map(str, Mode))
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("password", ["Tr0ub@dor", "Tr0ub%40dor", "Tr0ub@d:or"])
+def test_no_part_of_a_password_is_taken_for_the_host(engine, password, driver_keywords):
+    keywords = driver_keywords(f"{engine}://u:{password}@localhost:/shop")
+    assert (keywords["host"], keywords["password"]) == ("localhost", unquote(password))
 
 
 def test_the_other_ways_to_tell_libpq(mode_for, monkeypatch):
