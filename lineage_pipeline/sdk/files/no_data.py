@@ -14,15 +14,23 @@ _CODE_OR_SETTINGS = re.compile(
     re.IGNORECASE,
 )
 _MOMENT = r"(?:date|time|timestamp|run|sync|load|update|updated|modified|processed|success|id|offset|version)"
+_OF_A_RUN = r"(?:run|job|task|pipeline|etl|sync|load|loader|ingest|ingestion|crawl|crawler|scraper|tap|last)"
 _NOTE = (
-    r"(?:run_|job_|pipeline_)?(?:metadata|manifest|status|progress|version)|"
-    r"(?:[^/]*(?<!by)(?<!per)[_.-])?(?:state|checkpoint|watermark|bookmark|cursor|marker|heartbeat|variables)|"
+    rf"state|(?:[^/]*[_.-])?{_OF_A_RUN}[_.-](?:state|metadata|manifest|status|progress|version)|"
+    r"(?:[^/]*(?<!by)(?<!per)[_.-])?(?:checkpoint|watermark|cursor)|"
     rf"(?:[^/]*[_.-])?(?:last|latest)[_-](?:[^/]*[_-])?{_MOMENT}|airflow_variables[\w-]*"
 )
 _BOOKKEEPING = re.compile(
-    rf"(?:^|/)(?:{_NOTE})\.(?:json|txt|pickle|pkl)$|\.(?:done|flag|ok|ready|trg|marker)$|"
+    rf"(?:^|/)(?:{_NOTE})\.(?:json|txt|pickle|pkl)$|(?:^|/)[^/.]*\.(?:done|flag|ok|ready|trg|marker)$|"
     r"(?:^|/)_(?:success|done|started|committed)$|"
-    r"(?:^|[/-])(?:configs?|conf|schemas)/(?:[^/]+/)*[^/]+\.(?:json|txt|xml)$",
+    r"(?:(?:^|/)(?:conf|schemas)|(?:^|[/-])configs?)/(?:[^/]+/)*[^/]+\.(?:json|txt|xml)$",
+    re.IGNORECASE,
+)
+# Data has these names too: `books/metadata.json`, `order_state.json`, or `orders.csv.ready` once it is uploaded.
+_NOTE_OR_DATA = re.compile(
+    r"(?:(?:^|/)(?:metadata|manifest|status|progress|version)|"
+    r"(?<!by)(?<!per)(?:^|[/_.-])(?:state|bookmark|marker|heartbeat|variables))\.(?:json|txt|pickle|pkl)$|"
+    r"\.(?:done|flag|ok|ready|trg|marker)$",
     re.IGNORECASE,
 )
 
@@ -34,6 +42,11 @@ def is_code_or_settings(path: str) -> bool:
 def is_bookkeeping(path: str) -> bool:
     """Such as `state.json`, `last_run.txt` or `_SUCCESS`. It is still data if a table is loaded from it."""
     return _BOOKKEEPING.search(path) is not None
+
+
+def may_be_bookkeeping(path: str) -> bool:
+    """Also such as `metadata.json`, which is data as well if it is copied or gets a dataset's rows."""
+    return is_bookkeeping(path) or _NOTE_OR_DATA.search(path) is not None
 
 
 def holds_no_data(path: str) -> bool:

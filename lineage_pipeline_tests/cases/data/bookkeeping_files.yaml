@@ -45,6 +45,43 @@
   writes: [papers, lake/user_settings/all.json]
   gaps: [operation_unsupported job.py:6]
 
+- id: bookkeeping-names-that-get-rows-or-are-copied
+  kind: python
+  why: The same kind of name is a note on the run where it gets no dataset's rows.
+  files:
+    job.py: |
+      import boto3, json, pathlib, sqlite3
+
+      s3 = boto3.client("s3")
+      s3.download_file("lake", "in/order_state.json", "/tmp/order_state.json")
+      rows = sqlite3.connect("a.db").execute("SELECT title FROM books").fetchall()
+      s3.put_object(Bucket="lake", Key="books/metadata.json", Body=json.dumps(rows))
+      s3.put_object(Bucket="lake", Key="tech-conf/talks.json", Body=json.dumps(rows))
+      with open("out/status.json", "w") as out:
+          json.dump(rows, out)
+      pathlib.Path("out/manifest.json").write_text(json.dumps(rows))
+      s3.put_object(Bucket="lake", Key="books/manifest.json", Body=json.dumps({"parts": 1}))
+      with open("out/progress.json", "w") as out:
+          json.dump({"done": True}, out)
+      pathlib.Path("out/books.csv.done").write_text("yes")
+  reads: [lake/in/order_state.json, books]
+  writes: [/tmp/order_state.json, lake/books/metadata.json, lake/tech-conf/talks.json, out/status.json, out/manifest.json]
+  gaps:
+  - operation_unsupported job.py:6
+  - operation_unsupported job.py:7
+  - operation_unsupported job.py:9
+  - operation_unsupported job.py:10
+
+- id: bookkeeping-names-that-a-shell-script-exports-and-copies
+  kind: shell
+  files:
+    run.sh: |
+      psql -At -c "SELECT reading FROM devices" > device_state.json
+      gsutil cp device_state.json gs://example-lake/raw/
+      gsutil cp gs://example-inbox/orders.csv.ready gs://example-lake/orders.csv
+  reads: [public.devices, device_state.json, example-inbox/orders.csv.ready]
+  writes: [device_state.json, example-lake/raw/device_state.json, example-lake/orders.csv]
+
 - id: bookkeeping-name-that-a-warehouse-loads
   kind: airflow
   files:

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from lineage_pipeline.formats.code.python.values import Call, Unknown, Value, frames_in, listed, options_of
 from lineage_pipeline.sdk.datasets.transfers import End
+from lineage_pipeline.sdk.files.no_data import is_bookkeeping, may_be_bookkeeping
 from lineage_pipeline.sdk.plans import WriteMode
 from lineage_pipeline.sdk.recording.recorder import Frame
 from lineage_pipeline.sdk.text import Text
@@ -78,3 +79,11 @@ def send(value: Value, target: End, call: Call) -> None:
     else:
         frames = frames_in([buffer_of(value), value]) + call.recorder.frames_in_text(value)
         call.transfers.pour(target, frames, THROUGH_VALUES)
+
+
+def send_unless_note(value: Value, target: End, call: Call) -> None:
+    """A file such as `metadata.json` is a note on a run, unless it gets a dataset's rows."""
+    has_rows = bool(frames_in([buffer_of(value), value]) or call.recorder.frames_in_text(value))
+    is_note = is_bookkeeping(target.key) if has_rows else may_be_bookkeeping(target.key)
+    if not is_note:
+        send(value, target, call)

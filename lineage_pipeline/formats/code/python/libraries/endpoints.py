@@ -6,7 +6,13 @@ import re
 from dataclasses import dataclass
 
 from lineage_pipeline.formats.code.python.connections import connection_id, connection_of
-from lineage_pipeline.formats.code.python.frames.storage import buffer_of, exact_frame, holds_data, send
+from lineage_pipeline.formats.code.python.frames.storage import (
+    buffer_of,
+    exact_frame,
+    holds_data,
+    send,
+    send_unless_note,
+)
 from lineage_pipeline.formats.code.python.libraries.bucket_listings import listed_key
 from lineage_pipeline.formats.code.python.libraries.databases import table_reference
 from lineage_pipeline.formats.code.python.values import Call, Unknown, Value, flattened, listed, strings
@@ -312,6 +318,8 @@ class Transfer:
                 call.transfers.copy(source, target)
             elif (rows := exact_frame(source)) and (columns := _listed_columns(self.target, call)):
                 call.transfers.write(target, rows, columns=columns)
+            elif _is_file(target):
+                send_unless_note(source, target, call)
             else:
                 send(source, target, call)
         frames = [] if targets else [call.transfers.read(source) for source in sources if isinstance(source, End)]
@@ -320,8 +328,11 @@ class Transfer:
 
 def _moves_no_data(ends: list[End]) -> bool:
     """Code, settings and logs are kept in buckets too. What goes to or comes from a table or a topic is data."""
-    are_files = all(end.connection is None and not _IN_A_STORE.match(end.key) for end in ends)
-    return are_files and any(holds_no_data(end.key) or end.key.lower().endswith(".log") for end in ends)
+    return all(map(_is_file, ends)) and any(holds_no_data(end.key) or end.key.lower().endswith(".log") for end in ends)
+
+
+def _is_file(end: End) -> bool:
+    return end.connection is None and not _IN_A_STORE.match(end.key)
 
 
 def _listed_columns(endpoint: Endpoint | None, call: Call) -> list[Text]:

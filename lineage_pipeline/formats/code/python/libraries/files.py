@@ -3,12 +3,12 @@
 import re
 from functools import partial
 
-from lineage_pipeline.formats.code.python.frames.storage import buffer_of, holds_data, send
+from lineage_pipeline.formats.code.python.frames.storage import buffer_of, holds_data, send_unless_note
 from lineage_pipeline.formats.code.python.libraries.definitions import Definitions, located, may_list_tables
 from lineage_pipeline.formats.code.python.libraries.listings import holds_definitions
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value
 from lineage_pipeline.sdk.datasets.queries import code_text
-from lineage_pipeline.sdk.files.no_data import is_bookkeeping, is_code_or_settings
+from lineage_pipeline.sdk.files.no_data import is_bookkeeping, is_code_or_settings, may_be_bookkeeping
 from lineage_pipeline.sdk.files.paths import DATA_FILE, code_file, may_be_path
 from lineage_pipeline.sdk.model import GapCode
 from lineage_pipeline.sdk.recording.recorder import Frame, RecordedJob
@@ -75,8 +75,7 @@ def rule(callee: Unknown, call: Call) -> Value:
         opened = _opened(callee, call, path, writes=False)
         return content_of(opened, call) or opened
     if name in ("write_text", "write_bytes") and not _is_no_data(path := call.as_text(given)):
-        if not is_bookkeeping(path):
-            send(call.get(1), call.transfers.file(path), call)
+        send_unless_note(call.get(1), call.transfers.file(path), call)
         return None
     if callee.path in _COPIES:
         source, target = call.as_text(given), call.as_text(call.get(1, "dst"))
@@ -145,15 +144,14 @@ def _opened(callee: Unknown, call: Call, path: Text, writes: bool) -> Unknown:
     if _is_listed_definition(path, call) or (not writes and _is_definition(path, call)):
         return opened
     end = call.transfers.file(path)
-    if is_bookkeeping(path):
-        # Its read is recorded only if what it holds is stored.
-        opened.frames, opened.is_exact = ((), False) if writes else ((call.transfers.frame(end),), True)
-        return opened
     if writes:
-        opened.sink = end
-        call.transfers.touch(end)
+        opened.sink = None if is_bookkeeping(path) else end
+        if not may_be_bookkeeping(path):  # Otherwise the write is recorded only once rows go there.
+            call.transfers.touch(end)
         return opened
     opened.frames, opened.is_exact = (frame := call.transfers.frame(end),), True
+    if may_be_bookkeeping(path):  # Its read is recorded only if what it holds is stored.
+        return opened
     found = code_file(call.recorder, path, call.place) if _MAY_NAME_DATA.search(path) or may_list_tables(path) else None
     if found and not call.recorder.muted:
         call.machine.closing.append(partial(_read_unless_settings, call, call.recorder.job, frame, found))

@@ -4,7 +4,7 @@ import re
 
 from lineage_pipeline.formats.code.python.libraries.dbt_cloud import start_cloud_job
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, frames_in
-from lineage_pipeline.sdk.files.no_data import is_bookkeeping
+from lineage_pipeline.sdk.files.no_data import may_be_bookkeeping
 from lineage_pipeline.sdk.files.paths import DATA_FILE
 from lineage_pipeline.sdk.model import GapCode
 from lineage_pipeline.sdk.text import Text
@@ -42,7 +42,7 @@ def rule(callee: Unknown, call: Call) -> Value:
 def _reply(verb: str, address: Text, callee: Unknown, call: Call) -> Unknown:
     if verb in ("get", "urlopen") and (DATA_FILE.search(address) or _ARCHIVE.search(address)):
         content = call.transfers.frame(call.transfers.file(address))
-        if not is_bookkeeping(address):
+        if not may_be_bookkeeping(address):
             call.recorder.needs(content)
         return callee.after(call, frames=(content,), is_exact=True)
     sent = [*call.args, *(value for name, value in call.kwargs.items() if name not in _CREDENTIALS)]
