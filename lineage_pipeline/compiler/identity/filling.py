@@ -12,11 +12,14 @@ from lineage_pipeline.compiler.identity.patterns import words_of_label
 from lineage_pipeline.compiler.identity.tables import TableKey
 
 # These say what kind of place a hole is for, and not which.
-_ANY_PLACE = frozenset([
-    "schema", "db", "database", "dataset", "keyspace", "owner", "params", "config", "hiveconf", "value", "project",
-    "catalog", "bucket", "s", "3", "gcs", "gcp", "aws", "object", "storage", "account", "your",
-])  # fmt: skip
+_KINDS_OF_PLACE = frozenset(["schema", "db", "database", "dataset", "keyspace", "owner", "catalog", "bucket"])
+_ANY_PLACE = _KINDS_OF_PLACE | {
+    "params", "config", "hiveconf", "value", "project", "s", "3", "gcs", "gcp", "aws", "object", "storage", "account",
+    "your",
+}  # fmt: skip
 _OF_THE_ENVIRONMENT = frozenset(["env", "environment", "stage", "stack", "workspace"])
+# Places with these words have copies of another place's tables and files, under the same names.
+_OF_A_COPY = frozenset(["archive", "archived", "backup", "bak", "old", "history", "hist", "tmp", "temp", "test"])
 _STAND_IN = re.compile(r"(?:YOUR_|GCP_)?(?:PROJECT|DATASET)(?:_ID|_NAME)?")
 _BIGQUERY = engine_named("bigquery").namespace(None)
 _EXTENSION = re.compile(r"(?:\.\w+)+$")
@@ -46,7 +49,7 @@ def may_fill(text: str, pattern: str, name: str) -> bool:
 def in_production(keys: Iterable[TableKey], pattern: TableKey) -> list[TableKey]:
     """Of those that fill a hole for the environment, production's if there are any."""
     keys = list(keys)
-    if _OF_THE_ENVIRONMENT.isdisjoint(words_of_label(" ".join(holes_in(_place(pattern))))):
+    if not any(map(_asks_for_environment, holes_in(_place(pattern)))):
         return keys
     return [key for key in keys if environment_of(_place(key)) is Environment.PRODUCTION] or keys
 
@@ -55,11 +58,22 @@ def _place(key: TableKey) -> str:
     return f"{key.namespace} {key.database} {key.schema}"
 
 
+def _asks_for_environment(label: str) -> bool:
+    """`{stage}` does, but `{stage_schema}` is where data is staged."""
+    words = set(words_of_label(label))
+    if words & _KINDS_OF_PLACE:
+        words.discard("stage")
+    return bool(words & _OF_THE_ENVIRONMENT)
+
+
 def _suits(value: str, label: str, name: str) -> bool:
     asked, words = set(words_of_label(label)) - _ANY_PLACE, set(words_of_label(value))
-    is_environment = len(words) == 1 and environment_of(value) is not Environment.UNSTATED
-    if is_environment and not asked.isdisjoint(_OF_THE_ENVIRONMENT):
-        return True
-    if environment_of(value) > Environment.UNSTATED and environment_of(value) is not environment_of(label):
-        return False  # A hole that does not ask for staging or development is more likely production's.
+    environment = environment_of(value)
+    if len(words) == 1 and environment is not Environment.UNSTATED and _asks_for_environment(label):
+        return environment_of(" ".join(sorted(asked - _OF_THE_ENVIRONMENT))) in (Environment.UNSTATED, environment)
+    # A name that says neither staging nor development is more likely production's.
+    if max(environment, Environment.UNSTATED) is not max(environment_of(label), Environment.UNSTATED):
+        return False
+    if asked & _OF_A_COPY != words & _OF_A_COPY:
+        return False
     return (asked <= words or set() < words <= asked) if asked else is_telling(name)

@@ -72,6 +72,8 @@ class Joining:
         tables = {self._as_its_declarers(other, project).key for other in meant}
         if len(tables) != 1 or any(self._is_copy(key, project, other) for other in meant):
             return None
+        if any(self._is_declared_apart(key, project, other) for other in meant):
+            return None
         return Identity(tables.pop(), NameRule.FILLED_IN)
 
     def _where_it_is_read(self, key: TableKey, project: Project) -> Identity | None:
@@ -83,7 +85,7 @@ class Joining:
         filled = {other.schema.lower() for other in others if names.standings[other] > Standing.USED}
         read = [other for other in others if other.schema.lower() not in filled and not has_hole(other.schema)]
         tables = {self._as_its_declarers(other, project).key for other in read}
-        if len(tables) != 1:
+        if len(tables) != 1 or any(self._is_copied(other) for other in read):
             return None
         table = tables.pop()
         is_as_full = says_no_more(replace(key, schema=table.schema), table)
@@ -130,16 +132,18 @@ class Joining:
         """Those that add something to the name, and that nothing shows to be other tables."""
         others = () if project.is_live else self._names.near(key)
         fuller = [other for other in others if self._combined(key, other) not in (None, key)]
-        declarations = self._names.declared_in(project, key) if fuller else []
         return sorted(
             other
             for other in fuller
             if not self._is_copy(key, project, other) and not self._is_behind_a_link(key, project, other)
-            if not _repeats_its_schema(other)
-            if not declarations
-            or not (theirs := self._declarations_behind(other))
-            or any(ours.may_be(their) for ours in declarations for their in theirs)
+            if not _repeats_its_schema(other) and not self._is_declared_apart(key, project, other)
         )
+
+    def _is_declared_apart(self, key: TableKey, project: Project, other: TableKey) -> bool:
+        """Whether both are declared, in ways that cannot be of one table."""
+        declarations = self._names.declared_in(project, key)
+        theirs = self._declarations_behind(other) if declarations else []
+        return bool(theirs) and not any(ours.may_be(their) for ours in declarations for their in theirs)
 
     def _combined(self, key: TableKey, other: TableKey) -> TableKey | None:
         """That two names end alike is no evidence, so an owner is only taken where one of them is declared.
@@ -155,6 +159,10 @@ class Joining:
     def _is_copy(self, key: TableKey, project: Project, other: TableKey) -> bool:
         copied = self._names.copied.get((project.source, key), ())
         return other in copied or any(combined(namesake, other, any_owner=True) for namesake in copied)
+
+    def _is_copied(self, key: TableKey) -> bool:
+        """To or from a namesake, as a loader does with an application's table."""
+        return any(self._names.copied.get((project.source, key)) for project in self._names.projects[key])
 
     def _is_behind_a_link(self, key: TableKey, project: Project, other: TableKey) -> bool:
         """What a source only reaches through a linked server is not where its code runs."""

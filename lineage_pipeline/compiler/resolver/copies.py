@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
-from lineage_pipeline.compiler.identity.fuller import combined
+from lineage_pipeline.compiler.identity.fuller import combined, differs_only_in_schema
 from lineage_pipeline.compiler.identity.holes import has_hole, is_hole
 from lineage_pipeline.compiler.identity.tables import TableKey
 from lineage_pipeline.compiler.identity.written import WrittenName
@@ -78,4 +78,4 @@ class Copies:
         if key in self._assumed or other in self._assumed:
             return True
         has_holes = "{" in key.database + key.schema + other.database + other.schema
-        return has_holes or combined(key, other, any_owner=True) is not None
+        return has_holes or combined(key, other, any_owner=True) is not None or differs_only_in_schema(key, other)

@@ -206,6 +206,8 @@ class Session:
         database, schema = (context.database, *owner)[-2:]
         if context.engine.scheme == "mssql":
             return dataclasses.replace(context, own_schema="" if schema == context.engine.default_schema else schema)
+        if context.engine.scheme == "mysql":  # It looks in no other database.
+            return dataclasses.replace(context, database=database, search_path=(schema,))
         others = context.search_path or (("",) if context.engine.has_owners else ())
         path = tuple(dict.fromkeys((schema, *others)))
         return dataclasses.replace(

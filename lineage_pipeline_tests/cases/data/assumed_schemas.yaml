@@ -132,6 +132,72 @@
   writes: [mart.gate_counts, "{staging_schema}.gate_counts", "{schema}.tram_lines"]
   gaps: [template_hole b.sql:1, template_hole c.sql:1]
 
+- id: holed-schema-for-staged-data-is-no-environment
+  dialect: postgres
+  files:
+    load.sql: INSERT INTO {{ stage_schema }}.orders (id) SELECT id FROM raw.feed;
+    report.sql: INSERT INTO mart.totals (id) SELECT id FROM prod.orders UNION SELECT id FROM stage.orders;
+  reads: [raw.feed, prod.orders, stage.orders]
+  writes: [stage.orders, mart.totals]
+
+- id: holed-schema-of-an-archive-or-a-trial-is-not-the-original
+  dialect: postgres
+  files:
+    keep.sql: |
+      INSERT INTO {{ sales_archive_schema }}.orders (id) SELECT id FROM raw.feed;
+      INSERT INTO {{ sales_dev_schema }}.refunds (id) SELECT id FROM raw.feed;
+      INSERT INTO {{ sales_schema }}.tills (id) SELECT id FROM raw.feed;
+      INSERT INTO lake_{{ dev_env }}.stock (id) SELECT id FROM raw.feed;
+    report.sql: SELECT 1 FROM sales.orders, sales.refunds, sales_backup.tills, lake_prod.stock;
+  reads: [raw.feed, sales.orders, sales.refunds, sales_backup.tills, lake_prod.stock]
+  writes: ["{sales_archive_schema}.orders", "{sales_dev_schema}.refunds", "{sales_schema}.tills", "lake_{dev_env}.stock"]
+  gaps: [template_hole keep.sql:1, template_hole keep.sql:2, template_hole keep.sql:3, template_hole keep.sql:4]
+
+- id: holed-bucket-is-not-the-archive-at-the-end-of-its-pipeline
+  kind: python
+  files:
+    clean.py: |
+      import os
+      open(f"s3://{os.environ['BUCKET']}/tides/high_water.bin").read()
+    keep.py: |
+      open("s3://harbour-archive/tides/high_water.bin", "w")
+  reads: ["{BUCKET}/tides/high_water.bin"]
+  writes: [harbour-archive/tides/high_water.bin]
+
+- id: holed-schema-of-another-product-that-declares-its-own-table
+  dialect: postgres
+  files:
+    shop/schema.sql: |
+      CREATE TABLE {{ schema }}.audit_log (id int, basket text);
+      INSERT INTO {{ schema }}.audit_log (id) SELECT id FROM shop.carts;
+    blog/schema.sql: |
+      CREATE TABLE blog.audit_log (id int, post text);
+      CREATE VIEW blog.recent AS SELECT id FROM blog.audit_log;
+  reads: [shop.carts, blog.audit_log]
+  writes: ["{schema}.audit_log", blog.recent]
+  gaps: [template_hole shop/schema.sql:1, template_hole shop/schema.sql:2]
+
+- id: a-mysql-routine-looks-in-no-other-database
+  dialect: mysql
+  files:
+    shop.sql: |
+      DELIMITER //
+      CREATE PROCEDURE shop.run() BEGIN INSERT INTO shop.totals (id) SELECT id FROM users; END //
+    blog.sql: CREATE TABLE blog.users (id int);
+  reads: [shop.users]
+  writes: [shop.totals]
+
+- id: unplaced-model-is-not-the-table-that-its-source-is-loaded-from
+  kind: dbt
+  dialect: postgres
+  files:
+    dbt/dbt_project.yml: "name: bees"
+    dbt/models/sources.yml: "sources: [{name: raw, tables: [{name: hive_checks}]}]"
+    dbt/models/hive_checks.sql: SELECT id FROM {{ source('raw', 'hive_checks') }}
+    jobs/load.sql: INSERT INTO raw.hive_checks (id) SELECT id FROM app.hive_checks;
+  reads: [app.hive_checks, raw.hive_checks]
+  writes: [raw.hive_checks, public.hive_checks]
+
 - id: a-delete-or-an-unrelated-temporary-table-shows-no-copy
   dialect: mysql
   files:

@@ -47,6 +47,25 @@ HISTORIES = {
         ({"b.sql": "create table east.bus_stops (a int);"}, {"east.bus_stops"}),
         ({"c.sql": "create table west.bus_stops (a int);"}, {"{schema}.bus_stops"}),
     ],
+    "holed declaration": [
+        ({"a.sql": "select a from {{ schema }}.bus_stops", "b.sql": "drop table east.bus_stops"}, {"east.bus_stops"}),
+        ({"b.sql": "create table east.bus_stops (a int, b int);"}, {"east.bus_stops"}),
+        ({"c.sql": "create table {{ schema }}.bus_stops (a int, c int);"}, {"{schema}.bus_stops"}),
+        ({"c.sql": "create table {{ schema }}.bus_stops (a int, b int);"}, {"east.bus_stops"}),
+    ],
+    "unplaced model": [
+        (
+            {
+                "dbt/dbt_project.yml": "name: p",
+                "dbt/models/bus_stops.sql": "select 1 as a",
+                "dbt/models/last.sql": "select a from {{ ref('bus_stops') }}",
+                "load.sql": "select a from app.bus_stops",
+            },
+            {"app.bus_stops"},
+        ),
+        ({"load.sql": "insert into raw.bus_stops select a from app.bus_stops"}, {"app.bus_stops", "public.bus_stops"}),
+        ({"load.sql": "insert into raw.stops select a from app.bus_stops"}, {"app.bus_stops"}),
+    ],
     "mount": [
         ({"load.py": NOTEBOOK + "spark.read.parquet('/mnt/raw/a').count()", "setup.py": NOTEBOOK}, {"/mnt/raw/a"}),
         ({"setup.py": NOTEBOOK + "dbutils.fs.mount('s3a://lake/in', '/mnt/raw')"}, {"in/a"}),
