@@ -84,6 +84,13 @@ def dialect_of(name: str) -> str | None:
     return next((dialect for dialect, mark in _DIALECT_MARKS.items() if re.search(mark, name.lower())), None)
 
 
+def dialect_in(title: str) -> str | None:
+    """The engine that a name such as `PG_Billing` or `Shop (MySQL)` mentions. `Archive` does not mention Hive."""
+    words = re.split(r"[\W_]+", title.lower())
+    marks = _DIALECT_MARKS.items()
+    return next((dialect for word in words for dialect, mark in marks if re.match(mark, word)), None)
+
+
 def parse_connection(text: str, dialect: str | None = None) -> Connection:
     """A URL, a JDBC URL, or pairs of keys and values as libpq, ODBC and ADO.NET take them."""
     url = _URL.fullmatch(text.strip())
@@ -91,7 +98,7 @@ def parse_connection(text: str, dialect: str | None = None) -> Connection:
     pairs = {key.lower(): value.strip("'\"{}") for key, value in (_SPACED_PAIR if ";" in rest else _PAIR).findall(rest)}
     if url is None:
         driver = text.split(":")[1] if text.startswith("jdbc:") else pairs.get("driver") or pairs.get("provider")
-        connection = from_settings(pairs, dialect or dialect_of(driver or ""))
+        connection = from_settings(pairs, dialect or dialect_of(driver or "") or dialect_in(pairs.get("dsn", "")))
         return labelled(connection, text) if hole_words_in(text) == [text.lower()] else connection
     dialect = dialect_of(url["scheme"]) or dialect
     if dialect == "bigquery":

@@ -9,7 +9,7 @@ _DATAFORM = "lineage_pipeline.formats.code.dataform"
 _JAVASCRIPT = "lineage_pipeline.formats.code.javascript"
 _SYNTAX_TREES = "lineage_pipeline.formats.code.syntax_trees"
 _NOTEBOOK_START = (
-    r"\A(?:#|--|//) (?:Databricks|Fabric|Synapse Analytics) notebook source|"
+    r"\A(?:#|--|//) (?:Databricks|Fabric|Synapse Analytics) notebook source|^(?:#|--|//) COMMAND -{10}\s*$|"
     r'\A\s*\{(?=(?s:.*?)"nbformat"\s*:\s*\d)(?s:.*?)"cells"\s*:'
 )
 

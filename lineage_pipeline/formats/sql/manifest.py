@@ -17,13 +17,13 @@ _PLACE_TO_FILL = re.compile(
     r"""[{@&:][\s."]*+\w*?(?i:schema|database|dataset|catalog|project|owner|db)\w*+[\s}"]*+\."""
 )
 _PIPELINE_VIEW = re.compile(r"(?i:live\s+view|(?:temporary|private)\s+(?:live|streaming|materialized))\s")
-_NOTEBOOK = re.compile(r"-- [\w ]+ notebook source")
+_NOTEBOOK = re.compile(r"-- [\w ]+ notebook source|^-- COMMAND -{10}", re.MULTILINE)
 
 
 def _is_composed(head: str) -> bool:
     """In a notebook, `${name}` is a widget, and in an export of APEX it is JavaScript."""
     needs_others = any(pattern.search(head) for pattern in (_NEEDS_OTHER_FILES, _PLACE_TO_FILL, _PIPELINE_VIEW))
-    return needs_others and not _NOTEBOOK.match(head) and "\nwwv_flow_" not in head
+    return needs_others and not _NOTEBOOK.search(head) and "\nwwv_flow_" not in head
 
 
 FORMATS = (

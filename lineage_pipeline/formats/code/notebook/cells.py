@@ -18,6 +18,8 @@ _OUTLINES = {
     **dict.fromkeys(("scala", "spark", "scalaspark"), languages.jvm),
 }
 _HEADER = re.compile(r"(#|--|//) (Databricks|Fabric|Synapse Analytics) notebook source")
+# A notebook whose first line was cut off still has the marks between its cells.
+_DATABRICKS_CELL = re.compile(r"^(#|--|//) COMMAND -{10}\s*$", re.MULTILINE)
 _OF_FABRIC = re.compile(r'\A(?:#|--|//) Fabric notebook|"default_lakehouse(?:_name)?":')
 _SEPARATOR = re.compile(r"(?:#|--|//) (?:COMMAND -+|(?P<kind>PARAMETERS CELL|CELL|MARKDOWN|METADATA) \*+)\s*")
 _MAGIC_PREFIX = re.compile(r"^(?:#|--|//) MAGIC ?")
@@ -25,11 +27,11 @@ _CELL_MAGIC = re.compile(r"%%(\w+)[ \t]*(.*)")
 _WRAPPING_MAGIC = re.compile(r"%%(?:time|timeit|capture)\b")
 # Databricks and Zeppelin write a cell's magic with one sign, which to IPython marks a magic for that line alone.
 _PLATFORM_MAGIC = re.compile(
-    r"%(sql|python|pyspark|scala|spark|sparksql|sparkr|r|sh|md|fs|run|pip|configure|tsql)\b(?:-sandbox)?[ \t]*(.*)",
+    r"%(sql|python|py|pyspark|scala|spark|sparksql|sparkr|r|sh|md|fs|run|pip|configure|tsql)\b(?:-sandbox)?[ \t]*(.*)",
     re.IGNORECASE,
 )
 _SPARKMAGIC_LANGUAGE = re.compile(r"(?:^|\s)(?:-c|--context|-l|--language)[ =](sql|python|scala|r)\b", re.IGNORECASE)
-_UNKNOWN_TO_IPYTHON = {"python", "pyspark", "scala", "r", "sh", "md", "fs"}
+_UNKNOWN_TO_IPYTHON = {"python", "py", "pyspark", "scala", "r", "sh", "md", "fs"}
 _CODE_MAY_FOLLOW = {"python", "pyspark", "scala", "scalaspark", "sh", "fs"}
 _LANGUAGES = {"#": "python", "--": "sql", "//": "scala"}
 
@@ -138,7 +140,8 @@ def _is_marked_as_sql(metadata: object) -> bool:
 
 def _from_script(text: str, path: str) -> Notebook:
     header = _HEADER.match(text)
-    language = _LANGUAGES[header[1]] if header else "python"
+    mark = header or _DATABRICKS_CELL.search(text)
+    language = _LANGUAGES[mark[1]] if mark else "python"
     cells = [Cell(1, language)]
     for number, line in enumerate(Text.written(text, file=path).lines(), 1):
         if separator := _SEPARATOR.fullmatch(line):
@@ -147,8 +150,17 @@ def _from_script(text: str, path: str) -> Notebook:
             cells.append(Cell(position, "md" if is_metadata or separator["kind"] == "MARKDOWN" else language))
             cells[-1].has_parameters = separator["kind"] == "PARAMETERS CELL"
         elif (cells[-1].lines or line.strip()) and not (header and number == 1) and " DBTITLE " not in line[:12]:
+            if _ends_markdown(line, cells[-1]):
+                cells.append(Cell(cells[-1].position, language, skipped=len(cells[-1].lines)))
             cells[-1].lines.append(_code_of(line))
-    return Notebook(path, header and ("databricks" if header[2] == "Databricks" else "spark"), cells)
+    is_synapse_or_fabric = header and header[2] != "Databricks"
+    return Notebook(path, mark and ("spark" if is_synapse_or_fabric else "databricks"), cells)
+
+
+def _ends_markdown(line: str, cell: Cell) -> bool:
+    """Markdown is saved as comments. Code after it has lost the mark between their cells."""
+    is_markdown = bool(cell.lines) and cell.lines[0].startswith("%md")
+    return is_markdown and bool(line.strip()) and not line.lstrip().startswith(tuple(_LANGUAGES))
 
 
 def without_indent(lines: list[Text]) -> list[Text]:
@@ -205,6 +217,7 @@ def _with_magic(cell: Cell, platform: str | None) -> Cell:
     if magic is None or cell.language == "md":
         return cell
     name, rest = magic[1].lower(), first.group(magic, 2)
+    name = "python" if name == "py" else name
     if name == "pip":  # The lines after it are Python.
         cell.language = "python"
         return cell

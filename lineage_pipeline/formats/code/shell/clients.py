@@ -16,6 +16,7 @@ from lineage_pipeline.sdk.datasets.queries import (
     names_sql_file,
     with_rows_to_come,
 )
+from lineage_pipeline.sdk.files.paths import data_path
 from lineage_pipeline.sdk.model import Connection, GapCode
 from lineage_pipeline.sdk.plans import WriteMode
 from lineage_pipeline.sdk.recording.recorder import Frame
@@ -109,6 +110,11 @@ CLIENTS = {
     "spark-sql": _HIVE._replace(dialect="spark", variable=f"{_HIVE.variable} --conf", other="--master --name"),
     "bteq": Client("teradata"),
 }
+_CLIENT_COPY = re.compile(
+    r"\\copy\s*(?:\((?:[^\\;']|'[^']*')*\)\s*to|[^\s(]+\s*(?:\([^()]*\)\s*)?\b(?:from|to))\s+"
+    r"(?!p?std(?:in|out)\b|program\b)(?P<quote>'?)(?P<path>[^\s';]+)(?P=quote)",
+    re.IGNORECASE,
+)
 _BIGQUERY = Connection("bigquery")
 _BQ_VALUED = (
     "--destination_table --project_id --location --format --source_format --schema --skip_leading_rows --parameter "
@@ -135,13 +141,13 @@ def run_client(command: Invocation) -> Stream:
     output = options.get(client.output)
     keeps_rows = command.is_captured or output is not None
     scripts = [*options.all(client.file), *(word.part(1) for word in options.plain if word.startswith("@"))]
-    statements = [*map(_whole_copy, options.all(client.sql))] or [
+    statements = [_whole_copy(_with_located_files(text, command)) for text in options.all(client.sql)] or [
         word for word in options.plain if is_sql(word) or word.startswith((".import ", ".read "))
     ]
     statements += filter(None, map(command.written_to, scripts))
     scripts = [path for path in scripts if path != "-" and not command.written_to(path)]
     if not statements and not scripts and command.stdin.text is not None:
-        statements = [command.stdin.text]
+        statements = [_with_located_files(command.stdin.text, command)]
     elif not statements and not scripts and command.stdin.frames:
         command.recorder.report(command.place, GapCode.DYNAMIC_SQL, f"{command.name} runs a text that is not known")
     scripts, statements = (
@@ -181,6 +187,19 @@ def _data_in_variables(fills: dict[str, str], command: Invocation) -> dict[str, 
     """After `-v day="$LAST_DAY"`, `:'day'` and `$(day)` stand for what was fetched into that shell variable."""
     behind = {name: command.recorder.frames_in_text(value) for name, value in fills.items()}
     return {rf"(?::'?|&|\$[({{](?:\w+:)?){re.escape(name)}\b": frames for name, frames in behind.items() if frames}
+
+
+def _with_located_files(text: Text, command: Invocation) -> Text:
+    """psql opens the file of a `\\copy` itself, so the path starts where the script has gone with `cd`."""
+    if text.whole_file:
+        return text
+    copies = ((found, text.group(found, "path")) for found in _CLIENT_COPY.finditer(text))
+    moved = (
+        (found.start("quote"), found.end(), f"'{located}'")
+        for found, path in copies
+        if (located := data_path(command.recorder, command.located(path))) != path
+    )
+    return text.substituted(moved)
 
 
 def _whole_copy(text: Text) -> Text:

@@ -15,6 +15,8 @@ from lineage_pipeline.formats.code.syntax_trees import code_children, parse
 _MOST_PASSES = 20
 # The grammar breaks `$folder/$name.sql` in two, after the second `$`.
 _CHAINED_VARIABLES = re.compile(r"(?<![\\$])\$\w++(?:[/.,:=-][\w/.,:=-]*+\$\w++)+")
+# It takes a here-document's first line for arguments if that starts with a backslash, as psql's `\copy` does.
+_OPENING_BACKSLASH = re.compile(r"""(<<-?[ \t]*['"\\]?\w[^\n<]*\n\s*)\\""")
 _LINE_END = re.compile(rb"(?<!\\)(?<!\\\r)\n")
 
 
@@ -26,6 +28,7 @@ def parse_script(text: str) -> Node:
 def _parsed(text: str) -> Node:
     """A script is read again for each caller."""
     shown = _CHAINED_VARIABLES.sub(lambda found: "$" + found[0][1:].replace("$", "_"), text)
+    shown = _OPENING_BACKSLASH.sub(r"\1_", shown)
     code = bytearray(shown.encode("utf-8", "replace"))
     root = parse("bash", shown)
     for _ in range(_MOST_PASSES):

@@ -9,7 +9,7 @@ from functools import cached_property
 from lineage_pipeline.formats.etl.ssis.codes import TRUE, FileNameRetrieval
 from lineage_pipeline.formats.etl.ssis.configurations import configured_values
 from lineage_pipeline.formats.etl.ssis.language import SSIS
-from lineage_pipeline.sdk.connections import dialect_of, from_settings, parse_connection
+from lineage_pipeline.sdk.connections import dialect_in, dialect_of, from_settings, parse_connection
 from lineage_pipeline.sdk.documents import Element, load_xml
 from lineage_pipeline.sdk.expressions import Call, Expression, Identifier, string_value
 from lineage_pipeline.sdk.files.paths import below
@@ -97,8 +97,11 @@ class Package:
         if manager is None:
             return Connection("tsql")
         text = self._string(manager, self.recorder.here(1))
-        connection = parse_connection(text, dialect_of(stated(manager, "CreationName")))
-        connection = connection if connection.dialect else parse_connection(text, "tsql")
+        kind = stated(manager, "CreationName")
+        connection = parse_connection(text, dialect_of(kind))
+        if connection.dialect is None:  # An ODBC source's driver is set on the server, so only names can tell it.
+            named = dialect_in(stated(manager, "ObjectName")) if "ODBC" in kind.upper() else None
+            connection = parse_connection(text, named or "tsql")
         # These two properties replace their parts of the string. A part that is set at run time is unknown.
         server, database = self._replaced(manager, "ServerName"), self._replaced(manager, "InitialCatalog")
         parts = from_settings({"server": server or "", "database": database or ""}, connection.dialect)

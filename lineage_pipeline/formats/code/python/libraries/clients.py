@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from math import inf
 
-from lineage_pipeline.formats.code.python.libraries import stores
+from lineage_pipeline.formats.code.python.libraries import oss, stores
 from lineage_pipeline.formats.code.python.libraries.dbt_cloud import STARTS_A_JOB, start_cloud_job
 from lineage_pipeline.formats.code.python.libraries.endpoints import (
     Bucket,
@@ -57,7 +57,8 @@ _JAVA_S3 = r"^[^;]*(?:s3|amazon|minio)|^(?![^;]*(?:result|executeQuery|\brs\b|\b
 _JAVA_REQUEST = re.compile(r"(?:Get|Put|Copy)Object(?:Request|Args)")
 # Where no row fits, a method of these names that is given this many arguments, one of them a name, is a gap.
 _MAY_MOVE_DATA = {
-    **dict.fromkeys(("putObject", "put_object"), 3),
+    "putObject": 3,
+    **dict.fromkeys(("put_object", "copy_object"), 2),
     **dict.fromkeys(("upload_file", "upload_fileobj", "download_file", "download_fileobj", "insert_rows"), 2),
     **dict.fromkeys(("bulk_load", "bulk_dump", "run_copy", "run_extract", "extract_table"), 2),
 }
@@ -265,6 +266,10 @@ _ROWS = (
             rf"^(?!.*sheet)(?:{_HOOK}|.*table=)",
         ),
     ),
+    (
+        "upsert aupsert",
+        Transfer(DataEndpoint("1 df"), TableEndpoint("4 schema,2 table_name", connection="0 con engine"), "^pangres"),
+    ),
     ("insert_df", Transfer(DataEndpoint("1 df"), TableEndpoint("database,0 table", "clickhouse"))),
     ("bulk_load", Transfer(FileEndpoint("1 tmp_file"), TableEndpoint("0 table"), rf"{_HOOK}|tmp_file=")),
     ("bulk_dump", Transfer(TableEndpoint("0 table"), FileEndpoint("1 tmp_file"), rf"{_HOOK}|tmp_file=")),
@@ -353,7 +358,7 @@ _ROWS = (
     ("basic_consume basic_get", Transfer(Channel("amqp", "0 queue"))),
 )
 _BY_NAME: dict[str, list[Transfer]] = {}
-for _names, _transfer in (*_ROWS, *stores.ROWS):
+for _names, _transfer in (*oss.ROWS, *_ROWS, *stores.ROWS):
     for _name in _names.split():
         _BY_NAME.setdefault(_name, []).append(_transfer)
 

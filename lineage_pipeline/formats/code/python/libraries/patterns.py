@@ -1,4 +1,4 @@
-"""Evaluates `re` and `fnmatch` on short known strings, as factories use them to pick files and to derive names."""
+"""Evaluates `re`, `fnmatch` and changes of case on short known strings, which pick files and derive names."""
 
 import re
 import warnings
@@ -15,9 +15,16 @@ from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, Text
 _FUNCTIONS = ("match", "fullmatch", "search", "sub", "split")
 # A pattern may run long on a longer text.
 _LONGEST = 120
+# Where each function that turns `DailyCSVLoad` into snake case puts an underscore.
+_WORD_BREAKS = {
+    "stringcase.snakecase": re.compile(r"[-.\s]|(?<=.)(?=[A-Z])"),
+    "inflection.underscore": re.compile(r"-|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])"),
+}
 
 
 def rule(callee: Unknown, call: Call) -> Value:
+    if (breaks := _WORD_BREAKS.get(callee.path)) and _is_known(name := call.get(0), call):
+        return name.changed(breaks.sub("_", name).lower()).weakened(CONSTANT_ELSEWHERE)
     if callee.path in ("fnmatch.fnmatch", "fnmatch.fnmatchcase") and all(_is_known(arg, call) for arg in call.args):
         return fnmatchcase(*call.args) if len(call.args) == 2 else MISSING
     if callee.path == "fnmatch.filter" and isinstance(call.get(0), CompleteList) and _is_known(call.get(1), call):

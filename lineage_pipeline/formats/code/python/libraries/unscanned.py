@@ -30,6 +30,8 @@ _TRANSFERS = re.compile(r"(?:^|_)(?:up|down)load(?:$|_(?!button|url|link|dir$|pa
 _USES_A_FILE = re.compile(
     r"(?:^|_)(?:read|load|open|import|ingest|write|save|dump|export|to)(?:$|_)|^(?:read|write)[A-Z]"
 )
+_USES_A_TABLE = re.compile(r"(?:^|_)(?:read|load|import|ingest|write|save|export|insert|upsert|merge|append)(?:$|_)")
+_TABLE_KEYWORDS = frozenset({"table", "table_name", "tablename", "target_table", "destination_table"})
 _FETCHES_SOFTWARE = re.compile(r"^(?:nltk|spacy|stanza|huggingface_hub|transformers|streamlit|google\.colab)\.")
 _ONLY_PREPARES = re.compile(r"^(?:get|set|is|has|create|generate|abort|wait|expect|on)_")
 # Libraries whose work is to move data, and that no rule follows.
@@ -65,9 +67,10 @@ def report_data_library(callee: Unknown, call: Call) -> None:
 
 
 def report_transfer(callee: Unknown, call: Call) -> None:
-    """By a name that says so, or by a verb such as `save` and the path of a data file."""
+    """By a name that says so, or by a verb such as `save` and the path of a data file or a `table_name`."""
     name = callee.name
-    is_transfer = _TRANSFERS.search(name) is not None
+    has_table = not _TABLE_KEYWORDS.isdisjoint(call.kwargs)
+    is_transfer = _TRANSFERS.search(name) or (has_table and _USES_A_TABLE.search(name))
     if callee.called or call.recorder.muted or not (is_transfer or _USES_A_FILE.search(name)):
         return
     has_file = any(isinstance(value, Text) and is_data_file(value) for value in call.values)

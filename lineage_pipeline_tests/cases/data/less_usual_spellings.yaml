@@ -1,0 +1,149 @@
+# Usual reads and writes, in the less usual ways that production code has of saying them. The values are model-labelled.
+
+- id: alibaba-buckets
+  why: The bucket's name comes third in `oss2.Bucket`, and a client that is passed around still names its key.
+  files:
+    sync.py: |
+      import oss2
+      from airflow.providers.alibaba.cloud.hooks.oss import OSSHook
+
+      tides = oss2.Bucket(auth, "https://oss.example.com", "harbour")
+      tides.get_object("in/tides.bin")
+      tides.put_object(key="out/tides.bin", data=b"")
+      tides.copy_object("pier", "winds.bin", "out/winds.bin")
+      hook = OSSHook(region="north")
+      hook.get_bucket("pier").put_object_from_file("out/rain.bin", "rain.bin")
+      hook.load_string("out/fog.bin", "", "pier")
+  reads: [oss://harbour/in/tides.bin, oss://pier/winds.bin, rain.bin]
+  writes: [oss://harbour/out/tides.bin, oss://harbour/out/winds.bin, oss://pier/out/rain.bin, oss://pier/out/fog.bin]
+
+- id: boto-beside-oss2-stays-in-s3
+  files:
+    sync.py: |
+      import boto3
+      import oss2
+
+      boto3.resource("s3").Bucket("harbour").put_object(Key="tides.bin", Body=b"")
+  reads: []
+  writes: [s3://harbour/tides.bin]
+
+- id: pangres-upserts-a-frame
+  files:
+    load.py: |
+      import pandas as pd
+      from pangres import upsert
+      from sqlalchemy import create_engine
+
+      tides = pd.read_csv("tides.csv", usecols=["port", "height"])
+      upsert(create_engine("mysql://db1/harbour"), df=tides, table_name="tides", if_row_exists="update")
+  reads: [tides.csv]
+  writes: [harbour.tides]
+  columns: [tides.csv.port -> harbour.tides.port, tides.csv.height -> harbour.tides.height]
+
+- id: unknown-library-is-given-a-table-or-an-object
+  why: Neither call is followed, so each is a gap. Asking whether a table exists moves nothing.
+  files:
+    load.py: |
+      import warehouse_kit
+
+      warehouse_kit.merge_rows(rows, table_name="tides")
+      warehouse_kit.store().put_object("tides.bin", rows)
+      warehouse_kit.exists(table_name="tides")
+  reads: []
+  writes: []
+  gaps: ["operation_unsupported load.py:3", "operation_unsupported load.py:4"]
+
+- id: names-in-snake-case
+  why: The two libraries part a run of capitals differently.
+  files:
+    export.py: |
+      import pandas as pd
+      from inflection import underscore
+      from stringcase import snakecase
+
+      pd.read_csv(f"{underscore('DailyCSVLoad')}.csv", usecols=["port"]).to_csv(f"{snakecase('DailyCSVLoad')}.csv")
+  reads: [daily_csv_load.csv]
+  writes: [daily_c_s_v_load.csv]
+
+- id: client-side-copy-follows-cd
+  why: psql opens these files itself, so they are those that the shell names. A here-document may start with one.
+  files:
+    bin/load.sh: |
+      cd ../stock
+      cp raw.csv tides.csv
+      psql -c "\copy tides from tides.csv with (format csv)"
+      psql <<SQL
+      \copy (select port from tides where kind = 'a;b') to 'out/ports.csv' csv
+      \copy winds (speed) from '/srv/winds.csv' csv
+      SQL
+  reads: [stock/raw.csv, stock/tides.csv, /srv/winds.csv, tides]
+  writes: [stock/tides.csv, stock/out/ports.csv, tides, winds]
+  gaps:
+    - star_unresolved bin/load.sh:2
+    - star_unresolved bin/load.sh:3
+    - star_unresolved bin/load.sh:6
+    - target_columns_unknown bin/load.sh:3
+
+- id: odbc-source-names-its-engine
+  why: The driver of a DSN is not in the files. The DSN's name or the manager's tells it, by a whole word.
+  files:
+    Clear.dtsx: |
+      <Executable>
+        <ConnectionManager ObjectName="a" CreationName="ODBC"><ObjectData><C ConnectionString="Dsn=Shop MySQL;"/></ObjectData></ConnectionManager>
+        <ConnectionManager ObjectName="PG_Billing" CreationName="ODBC"><ObjectData><C ConnectionString="Dsn=Billing;"/></ObjectData></ConnectionManager>
+        <ConnectionManager ObjectName="c" CreationName="ODBC"><ObjectData><C ConnectionString="Dsn=Archive;"/></ObjectData></ConnectionManager>
+        <Executables>
+          <Executable ObjectName="A"><ObjectData><SqlTaskData Connection="a" SqlStatementSource="DELETE FROM shop.`carts`"/></ObjectData></Executable>
+          <Executable ObjectName="B"><ObjectData><SqlTaskData Connection="PG_Billing" SqlStatementSource="DELETE FROM bills"/></ObjectData></Executable>
+          <Executable ObjectName="C"><ObjectData><SqlTaskData Connection="c" SqlStatementSource="DELETE FROM boxes"/></ObjectData></Executable>
+        </Executables>
+      </Executable>
+  reads: []
+  writes: [shop.carts, public.bills, dbo.boxes]
+  names: [mysql://default shop.carts, postgres://default public.bills, mssql://default dbo.boxes]
+
+- id: databricks-py-magic
+  kind: notebook
+  why: "`%py` is `%python`, so its view is no table."
+  files:
+    a.sql: |
+      -- Databricks notebook source
+      -- MAGIC %py
+      -- MAGIC spark.table("lib.loans").select("branch").createOrReplaceTempView("recent")
+
+      -- COMMAND ----------
+
+      CREATE TABLE lib.branches AS SELECT branch FROM recent
+  reads: [lib.loans]
+  writes: [lib.branches]
+  columns: [lib.loans.branch -> lib.branches.branch]
+
+- id: notebook-without-its-first-line
+  kind: notebook
+  why: The marks between its cells show what it is.
+  files:
+    a.sql: |
+      CREATE TEMPORARY VIEW recent AS SELECT branch FROM lib.loans
+
+      -- COMMAND ----------
+
+      -- MAGIC %python
+      -- MAGIC spark.table("recent").write.saveAsTable("lib.branches")
+  reads: [lib.loans]
+  writes: [lib.branches]
+  columns: [lib.loans.branch -> lib.branches.branch]
+  names: [unitycatalog://default lib.loans, unitycatalog://default lib.branches]
+
+- id: code-straight-after-markdown
+  kind: notebook
+  why: Markdown is saved as comments, so the statement is no part of it.
+  files:
+    a.sql: |
+      -- Databricks notebook source
+      -- MAGIC %md # Branches
+      -- MAGIC DELETE FROM lib.prose
+
+      CREATE TABLE lib.branches AS SELECT branch FROM lib.loans
+  reads: [lib.loans]
+  writes: [lib.branches]
+  columns: [lib.loans.branch -> lib.branches.branch]
