@@ -1138,3 +1138,204 @@
   reads: []
   writes: []
   gaps: ["syntax_error cut.xml:4"]
+
+- id: informatica-two-copies-of-an-export
+  kind: informatica
+  why: Each copy keeps its workflow and its tasks, also where the mapping has the workflow's name.
+  files:
+    test/SEATS.xml: &seats |
+      <POWERMART><REPOSITORY NAME="DEV"><FOLDER NAME ="SHOP">
+        <TARGET DATABASETYPE ="Oracle" NAME ="BERTHS"><TARGETFIELD NAME ="ROW_NO"/></TARGET>
+        <MAPPING NAME ="SEATS">
+          <TRANSFORMATION NAME ="seq" TYPE ="Sequence"><TRANSFORMFIELD NAME ="NEXTVAL" PORTTYPE ="OUTPUT"/></TRANSFORMATION>
+          <INSTANCE NAME ="seq" TYPE ="TRANSFORMATION"/>
+          <INSTANCE NAME ="BERTHS" TYPE ="TARGET"/>
+          <CONNECTOR FROMFIELD ="NEXTVAL" FROMINSTANCE ="seq" TOFIELD ="ROW_NO" TOINSTANCE ="BERTHS"/>
+        </MAPPING>
+        <WORKFLOW NAME ="SEATS">
+          <SESSION MAPPINGNAME ="SEATS" NAME ="s_fill"/>
+          <TASKINSTANCE NAME ="s_fill" TASKTYPE ="Session"/>
+        </WORKFLOW>
+      </FOLDER></REPOSITORY></POWERMART>
+    live/SEATS.xml: *seats
+  reads: []
+  writes: [berths]
+  jobs: [test/SEATS.xml#SHOP.SEATS.s_fill writes berths, live/SEATS.xml#SHOP.SEATS.s_fill writes berths]
+  relations:
+    - test/SEATS.xml#SHOP.SEATS schedules test/SEATS.xml#SHOP.SEATS.s_fill
+    - live/SEATS.xml#SHOP.SEATS schedules live/SEATS.xml#SHOP.SEATS.s_fill
+
+- id: informatica-parameters-without-their-file
+  kind: informatica
+  why: Where a whole name or query is a parameter with no value, the design stands for it, as a guess and with a gap.
+  files:
+    wf_tolls.xml: &tolls |
+      <POWERMART><REPOSITORY NAME="DEV"><FOLDER NAME ="SHOP">
+        <SOURCE DATABASETYPE ="Oracle" NAME ="TOLLS"><SOURCEFIELD NAME ="ROAD"/><SOURCEFIELD NAME ="FEE"/></SOURCE>
+        <TARGET DATABASETYPE ="Flat File" NAME ="TOLL_LIST"><TARGETFIELD NAME ="FEE"/><TARGETFIELD NAME ="TITLE"/></TARGET>
+        <MAPPING NAME ="m_tolls">
+          <INSTANCE NAME ="TOLLS" TYPE ="SOURCE">
+            <TABLEATTRIBUTE NAME ="Source Table Name" VALUE ="$Param_Table"/>
+          </INSTANCE>
+          <TRANSFORMATION NAME ="sq" TYPE ="Source Qualifier">
+            <TRANSFORMFIELD NAME ="ROAD" PORTTYPE ="INPUT/OUTPUT"/>
+            <TRANSFORMFIELD NAME ="FEE" PORTTYPE ="INPUT/OUTPUT"/>
+            <TABLEATTRIBUTE NAME ="Sql Query" VALUE ="$Param_Query"/>
+          </TRANSFORMATION>
+          <TRANSFORMATION NAME ="lkp" TYPE ="Lookup Procedure">
+            <TRANSFORMFIELD NAME ="IN_ROAD" PORTTYPE ="INPUT"/>
+            <TRANSFORMFIELD NAME ="ID" PORTTYPE ="LOOKUP"/>
+            <TRANSFORMFIELD NAME ="TITLE" PORTTYPE ="LOOKUP/OUTPUT"/>
+            <TABLEATTRIBUTE NAME ="Lookup Sql Override" VALUE ="$Param_Lookup"/>
+            <TABLEATTRIBUTE NAME ="Lookup table name" VALUE ="ROADS"/>
+            <TABLEATTRIBUTE NAME ="Lookup condition" VALUE ="ID = IN_ROAD"/>
+            <TABLEATTRIBUTE NAME ="Connection Information" VALUE ="$Source"/>
+          </TRANSFORMATION>
+          <INSTANCE NAME ="sq" TYPE ="TRANSFORMATION"/>
+          <INSTANCE NAME ="lkp" TYPE ="TRANSFORMATION"/>
+          <INSTANCE NAME ="TOLL_LIST" TYPE ="TARGET"/>
+          <CONNECTOR FROMFIELD ="ROAD" FROMINSTANCE ="TOLLS" TOFIELD ="ROAD" TOINSTANCE ="sq"/>
+          <CONNECTOR FROMFIELD ="FEE" FROMINSTANCE ="TOLLS" TOFIELD ="FEE" TOINSTANCE ="sq"/>
+          <CONNECTOR FROMFIELD ="ROAD" FROMINSTANCE ="sq" TOFIELD ="IN_ROAD" TOINSTANCE ="lkp"/>
+          <CONNECTOR FROMFIELD ="FEE" FROMINSTANCE ="sq" TOFIELD ="FEE" TOINSTANCE ="TOLL_LIST"/>
+          <CONNECTOR FROMFIELD ="TITLE" FROMINSTANCE ="lkp" TOFIELD ="TITLE" TOINSTANCE ="TOLL_LIST"/>
+        </MAPPING>
+        <WORKFLOW NAME ="wf_tolls">
+          <SESSION MAPPINGNAME ="m_tolls" NAME ="s_tolls">
+            <SESSIONEXTENSION SINSTANCENAME ="TOLL_LIST" SUBTYPE ="File Writer" TYPE ="WRITER">
+              <ATTRIBUTE NAME ="Output file directory" VALUE ="$Param_Folder"/>
+              <ATTRIBUTE NAME ="Output filename" VALUE ="$Param_File.csv"/>
+            </SESSIONEXTENSION>
+          </SESSION>
+          <TASKINSTANCE NAME ="s_tolls" TASKTYPE ="Session"/>
+          <ATTRIBUTE NAME ="Parameter Filename" VALUE ="$PMRootDir\conf\tolls.txt"/>
+        </WORKFLOW>
+      </FOLDER></REPOSITORY></POWERMART>
+  reads: [tolls, roads]
+  writes: [toll_list]
+  columns: [tolls.fee -> toll_list.fee, roads.title -> toll_list.title]
+  confidence: {reads tolls: speculative, reads roads: speculative, writes toll_list: speculative}
+  gaps: ["name_unknown wf_tolls.xml:6", "dynamic_sql wf_tolls.xml:11", "dynamic_sql wf_tolls.xml:17",
+    "name_unknown wf_tolls.xml:35", "include_not_found wf_tolls.xml:39"]
+
+- id: informatica-parameters-left-blank
+  kind: informatica
+  why: A setting that is only a parameter is not set if the file leaves that empty.
+  files:
+    wf_tolls.xml: *tolls
+    conf/tolls.txt: |
+      [Global]
+      $Param_Folder=/out
+      [SHOP.WF:wf_tolls.ST:s_tolls]
+      $Param_Table=BRIDGE_TOLLS
+      $Param_Query=
+      $Param_Lookup=
+      $Param_File=tolls
+  reads: [bridge_tolls, roads]
+  writes: [/out/tolls.csv]
+  columns: [bridge_tolls.fee -> /out/tolls.csv.fee, roads.title -> /out/tolls.csv.title]
+  confidence: {reads roads: grounded}
+  gaps: []
+
+- id: informatica-functions-and-unmarked-return-port
+  kind: informatica
+  why: A lookup's only output is what its call gives. An argument that a user's function only tests is a condition.
+  files:
+    m_vans.xml: |
+      <POWERMART><REPOSITORY NAME="DEV"><FOLDER NAME ="SHOP">
+        <SOURCE DATABASETYPE ="XML" NAME ="VAN_FEED">
+          <SOURCEFIELD NAME ="Plate"/><SOURCEFIELD NAME ="Hidden"/><SOURCEFIELD NAME ="Depot"/>
+        </SOURCE>
+        <TARGET DATABASETYPE ="Oracle" NAME ="VANS"><TARGETFIELD NAME ="PLATE"/><TARGETFIELD NAME ="TOWN"/></TARGET>
+        <EXPRMACRO NAME ="shown" EXPRESSION ="IIF(secret = 1, NULL, UPPER(word))">
+          <MACROARGUMENT ARGORDER ="1" NAME ="Secret"/>
+          <MACROARGUMENT ARGORDER ="2" NAME ="Word"/>
+        </EXPRMACRO>
+        <MAPPING NAME ="m_vans">
+          <TRANSFORMATION NAME ="xq" TYPE ="XML Source Qualifier">
+            <TRANSFORMFIELD NAME ="Plate" PORTTYPE ="INPUT/OUTPUT"/>
+            <TRANSFORMFIELD NAME ="Hidden" PORTTYPE ="INPUT/OUTPUT"/>
+            <TRANSFORMFIELD NAME ="Depot" PORTTYPE ="INPUT/OUTPUT"/>
+          </TRANSFORMATION>
+          <TRANSFORMATION NAME ="town_of" TYPE ="Lookup Procedure">
+            <TRANSFORMFIELD NAME ="IN_ID" PORTTYPE ="INPUT"/>
+            <TRANSFORMFIELD NAME ="ID" PORTTYPE ="LOOKUP"/>
+            <TRANSFORMFIELD NAME ="TOWN" PORTTYPE ="LOOKUP/OUTPUT"/>
+            <TABLEATTRIBUTE NAME ="Lookup table name" VALUE ="DEPOTS"/>
+            <TABLEATTRIBUTE NAME ="Lookup condition" VALUE ="ID = IN_ID"/>
+          </TRANSFORMATION>
+          <TRANSFORMATION NAME ="exp" TYPE ="Expression">
+            <TRANSFORMFIELD NAME ="Plate" PORTTYPE ="INPUT"/>
+            <TRANSFORMFIELD NAME ="Hidden" PORTTYPE ="INPUT"/>
+            <TRANSFORMFIELD NAME ="Depot" PORTTYPE ="INPUT"/>
+            <TRANSFORMFIELD NAME ="SHOWN" PORTTYPE ="OUTPUT" EXPRESSION =":UDF.SHOWN(Hidden, Plate)"/>
+            <TRANSFORMFIELD NAME ="TOWN" PORTTYPE ="OUTPUT" EXPRESSION =":LKP.TOWN_OF(Depot)"/>
+            <EXPRMACRODEPENDENCY NAME ="shown"/>
+          </TRANSFORMATION>
+          <INSTANCE NAME ="VAN_FEED" TYPE ="SOURCE"/>
+          <INSTANCE NAME ="xq" TYPE ="TRANSFORMATION"/>
+          <INSTANCE NAME ="town_of" TYPE ="TRANSFORMATION"/>
+          <INSTANCE NAME ="exp" TYPE ="TRANSFORMATION"/>
+          <INSTANCE NAME ="VANS" TYPE ="TARGET"/>
+          <CONNECTOR FROMFIELD ="Plate" FROMINSTANCE ="VAN_FEED" TOFIELD ="Plate" TOINSTANCE ="xq"/>
+          <CONNECTOR FROMFIELD ="Hidden" FROMINSTANCE ="VAN_FEED" TOFIELD ="Hidden" TOINSTANCE ="xq"/>
+          <CONNECTOR FROMFIELD ="Depot" FROMINSTANCE ="VAN_FEED" TOFIELD ="Depot" TOINSTANCE ="xq"/>
+          <CONNECTOR FROMFIELD ="Plate" FROMINSTANCE ="xq" TOFIELD ="Plate" TOINSTANCE ="exp"/>
+          <CONNECTOR FROMFIELD ="Hidden" FROMINSTANCE ="xq" TOFIELD ="Hidden" TOINSTANCE ="exp"/>
+          <CONNECTOR FROMFIELD ="Depot" FROMINSTANCE ="xq" TOFIELD ="Depot" TOINSTANCE ="exp"/>
+          <CONNECTOR FROMFIELD ="SHOWN" FROMINSTANCE ="exp" TOFIELD ="PLATE" TOINSTANCE ="VANS"/>
+          <CONNECTOR FROMFIELD ="TOWN" FROMINSTANCE ="exp" TOFIELD ="TOWN" TOINSTANCE ="VANS"/>
+        </MAPPING>
+      </FOLDER></REPOSITORY></POWERMART>
+  reads: [van_feed, depots]
+  writes: [vans]
+  columns: [van_feed.plate -> vans.plate, depots.town -> vans.town]
+  indirect: [van_feed.hidden -> vans.plate CONDITIONAL, van_feed.depot -> vans.town CONDITIONAL,
+    depots.id -> vans.town CONDITIONAL]
+  gaps: []
+
+- id: informatica-application-source-and-quoted-names
+  kind: informatica
+  why: An application is not the database of the SQL around it. A definition's name is one identifier, whatever it holds.
+  files:
+    stage.sql: |
+      CREATE OR REPLACE TRANSIENT TABLE plans (body VARIANT)
+    s_costs.xml: |
+      <POWERMART><REPOSITORY NAME="DEV"><FOLDER NAME ="SHOP">
+        <SOURCE DATABASETYPE ="SAPBWOHS" NAME ="ZCOSTS"><SOURCEFIELD NAME ="AMOUNT"/></SOURCE>
+        <SOURCE DATABASETYPE ="Oracle" NAME ="Fuel/Day"><SOURCEFIELD NAME ="Litres/Km"/><SOURCEFIELD NAME ="OK"/></SOURCE>
+        <TARGET DATABASETYPE ="Oracle" NAME ="COSTS"><TARGETFIELD NAME ="AMOUNT"/></TARGET>
+        <TARGET DATABASETYPE ="Oracle" NAME ="FUEL"><TARGETFIELD NAME ="RATE"/></TARGET>
+        <MAPPING NAME ="m_costs">
+          <TRANSFORMATION NAME ="aq" TYPE ="App Multi-Group Source Qualifier">
+            <TRANSFORMFIELD NAME ="AMOUNT" PORTTYPE ="INPUT/OUTPUT"/>
+          </TRANSFORMATION>
+          <TRANSFORMATION NAME ="sq" TYPE ="Source Qualifier">
+            <TRANSFORMFIELD NAME ="RATE" PORTTYPE ="INPUT/OUTPUT"/>
+            <TABLEATTRIBUTE NAME ="Source Filter" VALUE ="OK = 1"/>
+          </TRANSFORMATION>
+          <INSTANCE NAME ="ZCOSTS" TYPE ="SOURCE"/>
+          <INSTANCE NAME ="Fuel_Day" TRANSFORMATION_NAME ="Fuel/Day" TYPE ="SOURCE"/>
+          <INSTANCE NAME ="aq" TYPE ="TRANSFORMATION"/>
+          <INSTANCE NAME ="sq" TYPE ="TRANSFORMATION"/>
+          <INSTANCE NAME ="COSTS" TYPE ="TARGET"/>
+          <INSTANCE NAME ="FUEL" TYPE ="TARGET"/>
+          <CONNECTOR FROMFIELD ="AMOUNT" FROMINSTANCE ="ZCOSTS" TOFIELD ="AMOUNT" TOINSTANCE ="aq"/>
+          <CONNECTOR FROMFIELD ="AMOUNT" FROMINSTANCE ="aq" TOFIELD ="AMOUNT" TOINSTANCE ="COSTS"/>
+          <CONNECTOR FROMFIELD ="Litres/Km" FROMINSTANCE ="Fuel_Day" TOFIELD ="RATE" TOINSTANCE ="sq"/>
+          <CONNECTOR FROMFIELD ="RATE" FROMINSTANCE ="sq" TOFIELD ="RATE" TOINSTANCE ="FUEL"/>
+        </MAPPING>
+        <SESSION MAPPINGNAME ="m_costs" NAME ="s_costs">
+          <SESSIONEXTENSION SINSTANCENAME ="aq" SUBTYPE ="SAP_BWOHS_READER" TYPE ="READER">
+            <CONNECTIONREFERENCE CONNECTIONNAME ="bw" CONNECTIONTYPE ="Application"/>
+          </SESSIONEXTENSION>
+          <SESSIONEXTENSION SINSTANCENAME ="sq" SUBTYPE ="Relational Reader" TYPE ="READER">
+            <CONNECTIONREFERENCE CONNECTIONNAME ="yard" CONNECTIONTYPE ="Relational"/>
+          </SESSIONEXTENSION>
+        </SESSION>
+      </FOLDER></REPOSITORY></POWERMART>
+  reads: [zcosts, fuel/day]
+  writes: [costs, fuel]
+  columns: [zcosts.amount -> costs.amount, fuel/day.litres/km -> fuel.rate]
+  names: [sql://bw zcosts, oracle://yard Fuel/Day, oracle://default COSTS, oracle://default FUEL]
+  gaps: []

@@ -1,6 +1,21 @@
 """PowerCenter's transformation language."""
 
-from lineage_pipeline.sdk.expressions import AGGREGATE, COMMON_FUNCTIONS, CONDITION, WINDOW, Language, arguments
+from dataclasses import replace
+
+from lineage_pipeline.sdk.dataflow import input_column
+from lineage_pipeline.sdk.documents import Element
+from lineage_pipeline.sdk.expressions import (
+    AGGREGATE,
+    COMMON_FUNCTIONS,
+    CONDITION,
+    VALUE,
+    WINDOW,
+    FormulaReader,
+    Language,
+    arguments,
+)
+from lineage_pipeline.sdk.model import Role
+from lineage_pipeline.sdk.recording.recorder import Recorder
 
 _AGGREGATES = (
     "AVG",
@@ -33,3 +48,19 @@ TRANSFORMATION_LANGUAGE = Language(
     name=r"(?::|\$+)?[^\W\d][\w$#@]*",
     comment=r"(?:--|//)[^\r\n]*",
 )
+
+
+def language_with(functions: list[Element], recorder: Recorder) -> Language:
+    """With these user-defined functions, which are called as `:UDF.name(...)`."""
+    own = {f":UDF.{function.get('NAME').upper()}": arguments(*_roles(function, recorder)) for function in functions}
+    known = TRANSFORMATION_LANGUAGE
+    return replace(known, functions={**known.functions, **own}) if own else known
+
+
+def _roles(function: Element, recorder: Recorder) -> list[Role]:
+    """An argument that the body only tests is a condition."""
+    reader = FormulaReader(recorder, TRANSFORMATION_LANGUAGE, lambda name: input_column(name.parts[0]))
+    uses = reader.mentions(function.attribute("EXPRESSION")).uses
+    values = {use.target[0].lower() for use in uses if use.role is not CONDITION and isinstance(use.target, tuple)}
+    names = (argument.get("NAME").lower() for argument in function.children("MACROARGUMENT"))
+    return [VALUE if name in values else CONDITION for name in names]

@@ -2,7 +2,13 @@
 
 import re
 
-from lineage_pipeline.formats.etl.informatica.datasets import file_of, generated_sql, is_file
+from lineage_pipeline.formats.etl.informatica.datasets import (
+    AS_DESIGNED,
+    file_of,
+    generated_sql,
+    is_file,
+    report_unknown_query,
+)
 from lineage_pipeline.formats.etl.informatica.step import Step, looked_up_stream
 from lineage_pipeline.sdk.dataflow import Dataset, Derive, Join, Opaque, Query, Read, Table, input_column
 from lineage_pipeline.sdk.expressions import CONDITION
@@ -41,7 +47,7 @@ def _add_looked_up_rows(step: Step) -> str:
         pipelines = [other for other in step.mapping.instances.values() if other.name == f"{instance.prefix}{name}"]
         return step.add(Opaque(step.place, [other.name for other in pipelines], "pipeline lookup", name=stream))
     used = instance.connected.keys() | set(re.findall(r"[\w$#@]+", step.setting("Lookup condition").lower()))
-    used |= {port.get("NAME").lower() for port in instance.ports_of_type("RETURN")}
+    used |= {port.get("NAME").lower() for port in instance.return_ports}
     names = [port.attribute("NAME") for port in instance.ports_of_type("LOOKUP")]
     dataset = _dataset(step, [name for name in names if name.lower() not in used])
     return step.add(Read(step.place, dataset, [name for name in names if name.lower() in used], name=stream))
@@ -49,12 +55,16 @@ def _add_looked_up_rows(step: Step) -> str:
 
 def _dataset(step: Step, unused: list[Text]) -> Dataset:
     table = step.parameters.in_name(step.setting("Lookup table name"))
+    is_named = bool(table) and not step.recorder.holes.is_whole(table)
     if is_file(step, step.instance):
-        return file_of(step, table or step.definition.attribute("NAME"))
+        return file_of(step, table if is_named else step.definition.attribute("NAME"))
     side = "$Source" if step.setting("Connection Information").lower() == "$source" else "$Target"
     connection = step.connection(side)
     if override := step.setting("Lookup Sql Override"):
-        return Query(step.parameters.in_sql(override), connection)
+        if not (is_named and step.parameters.is_unknown(override)):
+            return Query(step.parameters.in_sql(override), connection)
+        report_unknown_query(step, override)
+        table = table.weakened(AS_DESIGNED)
     if condition := step.parameters.in_sql(step.setting("Lookup Source Filter")):
         return Query(generated_sql(step, "SELECT * FROM ", table, " WHERE ", condition), connection)
     return Table(table, connection, unused_columns=unused)

@@ -64,6 +64,12 @@ class Instance:
         """A port's type is a list such as `LOOKUP/RETURN/OUTPUT`."""
         return [port for port in self.ports.values() if word in port.get("PORTTYPE").split("/")]
 
+    @property
+    def return_ports(self) -> list[Element]:
+        """What a call of this lookup gives. Its only output need not be marked."""
+        outputs = self.ports_of_type("OUTPUT")
+        return self.ports_of_type("RETURN") or (outputs if len(outputs) == 1 else [])
+
     def group_of(self, port: str) -> str:
         return self.ports[port.lower()].get("GROUP") if port.lower() in self.ports else ""
 
@@ -81,6 +87,12 @@ class Mapping:
 
     def of_kind(self, kind: str) -> list[Instance]:
         return self._by_kind.get(kind, [])
+
+    def functions_of(self, definition: Element) -> list[Element]:
+        """The user-defined functions that a transformation calls."""
+        names = (dependency.get("NAME") for dependency in definition.children("EXPRMACRODEPENDENCY"))
+        found = (self._repository.find(definition, "EXPRMACRO", name) for name in names)
+        return [function for function in found if function]
 
     def _add(self, owner: Element, prefix: str, outer: tuple[Element, ...]) -> None:
         self.variables += owner.children("MAPPINGVARIABLE")

@@ -68,6 +68,14 @@ class Parameters:
             return self._from_file(self.assigned[key].lower())
         return self._from_file(key) or self.defaults.get(key)
 
+    def is_blank(self, text: Text) -> bool:
+        """Whether it is just a parameter, which the file leaves empty."""
+        return self._from_file(text.lower()) == ""
+
+    def is_unknown(self, text: Text) -> bool:
+        """Whether it is just a parameter, which has no value here."""
+        return _ANY.fullmatch(text) is not None and self.recorder.holes.is_whole(self.in_name(text))
+
     def in_name(self, text: Text) -> Text:
         """A path or a table's name, with a value or a hole for each parameter."""
         return self._filled(text, _ANY)

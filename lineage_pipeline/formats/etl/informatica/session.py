@@ -29,6 +29,10 @@ class Session:
         """All that has settings for the instance. An earlier one wins."""
         return [*self._overrides[instance.name.lower()], *filter(None, (instance.element, instance.definition))]
 
+    def setting(self, instance: Instance, *names: str) -> Text | None:
+        found = setting(self.owners(instance), *names)
+        return None if found is None or self.parameters.is_blank(found) else found
+
     def driver(self, instance: Instance) -> str:
         """Such as `File Reader` or `Relational Writer`."""
         extensions = (owner for owner in self.owners(instance) if owner.name == "SESSIONEXTENSION")
@@ -47,7 +51,10 @@ class Session:
         if name.lower() in ("$source", "$target"):
             name = setting(self.layers, f"{name} connection value") or self._only_connection(name.lower()) or name
         types = [*(reference.get("CONNECTIONSUBTYPE") for reference in references), self._type_of(name), database_type]
-        return Connection(next(filter(None, map(dialect_of, types)), None), self._server(name))
+        # An application, such as SAP, is not the database that the files around it are written for.
+        is_application = any(reference.get("CONNECTIONTYPE") == "Application" for reference in references)
+        dialect = next(filter(None, map(dialect_of, types)), "generic" if is_application else None)
+        return Connection(dialect, self._server(name))
 
     def _server(self, name: Text) -> str | None:
         """A parameter with no value is a hole, which still tells two connections apart."""

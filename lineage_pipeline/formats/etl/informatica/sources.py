@@ -2,11 +2,21 @@
 
 import re
 
-from lineage_pipeline.formats.etl.informatica.datasets import designed_name, file_of, generated_sql, is_file, table_name
+from lineage_pipeline.formats.etl.informatica.datasets import (
+    AS_DESIGNED,
+    designed_name,
+    file_of,
+    generated_sql,
+    identifier,
+    is_file,
+    report_unknown_query,
+    table_name,
+    without_owner,
+)
 from lineage_pipeline.formats.etl.informatica.mapping import Instance
 from lineage_pipeline.formats.etl.informatica.step import Step
 from lineage_pipeline.sdk.dataflow import Derive, Query, Read, Sort, Table, input_column
-from lineage_pipeline.sdk.frames.formulas import Formula
+from lineage_pipeline.sdk.frames.formulas import Formula, unknown_value
 from lineage_pipeline.sdk.model import Connection
 from lineage_pipeline.sdk.text import Text, separated
 
@@ -23,7 +33,8 @@ def source(step: Step) -> str:
         return step.add(Read(step.place, file_of(step, designed_name(instance)), _used_fields(instance)))
     if all(taker.kind == "Source Qualifier" for taker in instance.takers):
         return ""
-    return _table(step, instance, step.connection("$Source", *sorted(instance.takers, key=lambda taker: taker.name)))
+    connection = step.connection("$Source", *sorted(instance.takers, key=lambda taker: taker.name))
+    return _table(step, instance, table_name(step, instance), connection)
 
 
 def source_qualifier(step: Step) -> str:
@@ -34,10 +45,14 @@ def source_qualifier(step: Step) -> str:
     connection = step.connection("$Source", *tables)
     step.run(step.setting("Pre SQL"), connection)
     names = [port.attribute("NAME") for port in outputs]
-    if override:  # Its columns feed the ports that are connected onwards, by position.
+    if not override:
+        rows = _default_query(step, {table: table_name(step, table) for table in tables}, connection, names)
+    elif tables and step.parameters.is_unknown(override):
+        report_unknown_query(step, override)
+        designed = {table: table_name(step, table).weakened(AS_DESIGNED) for table in tables}
+        rows = _default_query(step, designed, connection, names)
+    else:  # Its columns feed the ports that are connected onwards, by position.
         rows = step.add(Read(step.place, Query(step.parameters.in_sql(override), connection), names, by_position=True))
-    else:
-        rows = _default_query(step, tables, connection, names)
     step.run(step.setting("Post SQL"), connection)
     return rows
 
@@ -56,35 +71,35 @@ def _used_fields(origin: Instance) -> list[Text]:
     return [ports[key].attribute("NAME") if key in ports else name for key, name in origin.connected.items()]
 
 
-def _table(step: Step, origin: Instance, connection: Connection) -> str:
+def _table(step: Step, origin: Instance, name: Text, connection: Connection) -> str:
     unused = [port.attribute("NAME") for key, port in origin.ports.items() if key not in origin.connected]
-    table = Table(table_name(step, origin), connection, unused_columns=unused)
-    return step.add(Read(step.place, table, _used_fields(origin)))
+    return step.add(Read(step.place, Table(name, connection, unused_columns=unused), _used_fields(origin)))
 
 
-def _default_query(step: Step, tables: list[Instance], connection: Connection, names: list[Text]) -> str:
+def _default_query(step: Step, tables: dict[Instance, Text], connection: Connection, names: list[Text]) -> str:
     """What PowerCenter sends where there is no override."""
     links = step.instance.links
     fed = [name for name in names if name.lower() in links and links[name.lower()].origin.instance in tables]
     join, condition = (step.parameters.in_sql(step.setting(name)) for name in ("User Defined Join", "Source Filter"))
     if len(tables) == 1 and not (join or condition):
         columns = [input_column(links[name.lower()].origin.name).named(name) for name in fed]
-        rows = step.add(Derive(step.place, _table(step, tables[0], connection), columns))
+        ((table, own_name),) = tables.items()
+        rows = step.add(Derive(step.place, _table(step, table, own_name, connection), columns))
     else:
-        own_names = {table: table_name(step, table) for table in tables}
         origins = (links[name.lower()].origin for name in fed)
-        fields = [_qualified(own_names[origin.instance], origin.name) for origin in origins]
-        conditions = [join, condition] if join else [*_key_joins(step, own_names), condition]
-        sql = _select(step, fields, list(own_names.values()), conditions)
+        fields = [_qualified(tables[origin.instance], origin.name) for origin in origins]
+        conditions = [join, condition] if join else [*_key_joins(step, tables), condition]
+        sql = _select(step, fields, list(tables.values()), conditions)
         rows = step.add(Read(step.place, Query(sql, connection), fed, by_position=True))
     count = step.setting("Number Of Sorted Ports")
     rows = step.add(Sort(step.place, rows, list(map(input_column, fed[: int(count) if count.isdecimal() else 0]))))
-    nulls = [Formula(name=name) for name in names if name not in fed]
-    return step.add(Derive(step.place, rows, nulls, keeps_input=True))
+    unlinked = unknown_value(step.place) if step.setting("Sql Query") else Formula()  # Only an override can feed it.
+    others = [unlinked.named(name) for name in names if name not in fed]
+    return step.add(Derive(step.place, rows, others, keeps_input=True))
 
 
 def _qualified(table: Text, column: Text) -> Text:
-    return separated(".", [Text(table.rpartition(".")[2], column.place), column])
+    return separated(".", [Text(without_owner(table), column.place), identifier(column)])
 
 
 def _key_joins(step: Step, tables: dict[Instance, Text]) -> list[Text]:
@@ -106,7 +121,7 @@ def _select(step: Step, fields: list[Text], tables: list[Text], conditions: list
     for condition in conditions:
         if found := _JOINED_TABLES.search(condition):
             inside = set(re.findall(r"[\w$#]+", found[1].lower()))
-            others = [table for table in tables if table.rpartition(".")[2].lower() not in inside]
+            others = [table for table in tables if without_owner(table).lower() not in inside]
             tables, condition = [condition.group(found, 1), *others], condition.sub(_JOINED_TABLES, lambda _: "")
         if found := _TRAILING_ORDER.search(condition):
             condition, order = condition.part(0, found.start()), condition.group(found)

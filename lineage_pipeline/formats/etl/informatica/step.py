@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 from functools import cached_property, partial
 
-from lineage_pipeline.formats.etl.informatica.language import TRANSFORMATION_LANGUAGE
+from lineage_pipeline.formats.etl.informatica.language import TRANSFORMATION_LANGUAGE, language_with
 from lineage_pipeline.formats.etl.informatica.mapping import Instance, Link, Mapping
-from lineage_pipeline.formats.etl.informatica.repository import setting
 from lineage_pipeline.formats.etl.informatica.session import Session
 from lineage_pipeline.sdk.dataflow import Action, DataFlow, Derive, input_column
 from lineage_pipeline.sdk.datasets.queries import SqlRunner
@@ -43,10 +42,11 @@ class Step:
         self.definition = instance.definition or instance.element
         self.place = (self.definition if self.definition.name == "TRANSFORMATION" else instance.element).place
         self.values: dict[str, Formula] = {}
-        self.formulas = FormulaReader(self.recorder, TRANSFORMATION_LANGUAGE, self._resolve, self._resolve_call)
+        language = language_with(mapping.functions_of(self.definition), self.recorder)
+        self.formulas = FormulaReader(self.recorder, language, self._resolve, self._resolve_call)
 
     def setting(self, *names: str) -> Text:
-        return setting(self.session.owners(self.instance), *names) or Text("", self.place)
+        return self.session.setting(self.instance, *names) or Text("", self.place)
 
     def gap(self, code: GapCode, reason: str, at: Text | None = None) -> None:
         self.recorder.report(at.place if at else self.place, code, reason)
@@ -116,17 +116,17 @@ class Step:
         if kind not in (":LKP", ":SP", ":EXT") and call.qualified_name.upper() != "LOOKUP":
             return None
         called = self.mapping.instances.get(f"{self.instance.prefix}{call.function}".lower())
-        if kind != ":LKP" or called is None or not called.ports_of_type("RETURN"):
+        if kind != ":LKP" or called is None or not called.return_ports:
             self.gap(
                 GapCode.OPERATION_UNSUPPORTED, f"what {call.qualified_name} returns is not followed", call.function
             )
             return unknown_value(call.place)
-        rows, condition = looked_up_stream(called), setting(self.session.owners(called), "Lookup condition")
+        rows, condition = looked_up_stream(called), self.session.setting(called, "Lookup condition")
         columns = {port.get("NAME").lower() for port in called.ports_of_type("LOOKUP")}
 
         def key(identifier: Identifier) -> Formula | None:
             return input_column(identifier.parts[0], rows) if identifier.parts[0].lower() in columns else None
 
         keys = [FormulaReader(self.recorder, TRANSFORMATION_LANGUAGE, key).read(condition)] if condition else []
-        returned = [input_column(port.attribute("NAME"), rows) for port in called.ports_of_type("RETURN")]
+        returned = [input_column(port.attribute("NAME"), rows) for port in called.return_ports]
         return computed(call.code, (VALUE, returned), (CONDITION, keys))

@@ -51,7 +51,7 @@ def _operation(step: Step) -> str:
     while pending:
         instance = pending.pop()
         if instance.kind == "Update Strategy":
-            code = setting(step.session.owners(instance), "Update Strategy Expression") or ""
+            code = step.session.setting(instance, "Update Strategy Expression") or ""
             operations.add(_STRATEGIES.get(code.upper(), "any"))
             continue
         origins = {link.origin.instance for link in instance.links.values()} - seen

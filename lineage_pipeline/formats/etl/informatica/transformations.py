@@ -170,6 +170,8 @@ _MAPPERS: dict[str, Callable[[Step], str]] = {
     "Source Definition": sources.source,
     "Source Qualifier": sources.source_qualifier,
     "Application Source Qualifier": _passes,
+    "App Multi-Group Source Qualifier": _passes,
+    "XML Source Qualifier": _passes,
     "Target Definition": targets.target,
     "Lookup Procedure": lookups.lookup,
     "Expression": _expression,

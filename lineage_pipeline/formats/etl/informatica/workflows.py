@@ -19,6 +19,7 @@ class Export:
         self._root = root
         self._recorder = recorder
         self._repository = Repository(root, recorder.tree)
+        self._workflows = {_symbol(workflow) for workflow in root.find_all("REPOSITORY/FOLDER/WORKFLOW")}
         self._used: set[Element] = set()
         self._open_worklets: dict[Element, str] = {}  # With the symbol of the job that each is here.
 
@@ -57,7 +58,8 @@ class Export:
                 continue
             job = jobs[name] = recorder.named_job(f"{recorder.job.symbol}.{name}", "task", self._line_of(task))
             for worklet, symbol in self._open_worklets.items():
-                self._absorb(worklet, job.symbol.removeprefix(symbol))
+                if worklet in self._used:  # Two copies that nothing runs would take each other's tasks away.
+                    self._absorb(worklet, job.symbol.removeprefix(symbol))
             recorder.relate(task.place, EdgeKind.SCHEDULES, recorder.job_name(job))
             if kind not in _TASK_TAGS:
                 continue
@@ -118,7 +120,9 @@ class Export:
     def _absorb(self, definition: Element, task: str = "") -> None:
         """Its job in other exports, or that of a `task` below it, such as `.s_fares`."""
         tree = self._recorder.tree
-        for path in {definition.place.file, *tree.find(f"{definition.get('NAME')}.*")} - {tree.path}:
+        # An export that is named after a workflow of the same name is a copy of this one, and that job is the workflow.
+        named = () if _symbol(definition) in self._workflows else tree.find(f"{definition.get('NAME')}.*")
+        for path in {definition.place.file, *named} - {tree.path}:
             self._recorder.builder.absorb(f"{path}#{_symbol(definition)}{task}")
 
     def _line_of(self, task: Element) -> int:
