@@ -37,7 +37,7 @@ _CIPHER = re.compile(r"(?:pgp_sym_|aes_|des_|try_|try_aes_)?(?:en|de)crypt(?:_by
 _OBJECT_STORES = {"s3": 1, "gcs": 1, "s3queue": 1, "deltalake": 1, "iceberg": 1, "hudi": 1, "s3cluster": 2}
 _DATABASES = ("mysql", "postgresql", "materializedmysql", "materializedpostgresql")
 _SERVERS = ("remote", "remotesecure")
-_OTHERS = ("openrowset", *_OBJECT_STORES, *_DATABASES, *_SERVERS)
+TAKE_A_LOGIN = ("openrowset", *_OBJECT_STORES, *_DATABASES, *_SERVERS)
 _CLICKHOUSE_FORMAT = re.compile(r"NOSIGN|CSV|TSV|TabSep|JSON|Parquet|ORC|Avro|Arrow|Native|RowBinary|LineAs|auto", re.I)
 _DATABASE_ENGINE = re.compile(r"\bcreate\s+database\b[^;]*\Z", re.I)
 
@@ -56,7 +56,7 @@ _Argument = tuple[int, int] | None
 def _read_call(text: str, at: int) -> Iterator[Secret]:
     start, end = run_around(_WORD_PART, text, at)
     name = text[start:end].lower()
-    if name not in _SECRET_POSITIONS and name not in _OTHERS and not _CIPHER.fullmatch(name):
+    if name not in _SECRET_POSITIONS and name not in TAKE_A_LOGIN and not _CIPHER.fullmatch(name):
         return
     if name.startswith("sp_"):
         arguments = _arguments(text, end + text.startswith("]", end), separators=",")

@@ -124,3 +124,10 @@ def test_a_literal_that_meets_a_column_that_is_personal_elsewhere_is_not_publish
 def test_the_login_of_an_import_is_withheld():
     statement = "IMPORT INTO t FROM JDBC AT desk USER '{}' TABLE loans"
     assert without_data(statement.format("harbour"), dialect_named("exasol")) == statement.format("***")
+
+
+@pytest.mark.parametrize("origin", ["AS mysql", "ENGINE = PostgreSQL", "ENGINE MySQL"])
+def test_the_login_of_a_remote_table_is_withheld(origin):
+    statement = f"CREATE TABLE cars (plate String) {origin}('shop:3306', 'roads', 'cars', 'quill', 'harbour')"
+    stored = without_data(statement, dialect_named("clickhouse"))
+    assert stored == statement.replace("quill", "***").replace("harbour", "***")

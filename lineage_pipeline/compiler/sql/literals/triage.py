@@ -6,6 +6,7 @@ from lineage_pipeline.compiler.sql.literals.expressions import HASHES, JSON_KEY,
 from lineage_pipeline.compiler.sql.literals.names import STARTS_AS_SQL
 from lineage_pipeline.compiler.sql.literals.select_lists import AGGREGATES, NO_COLUMNS
 from lineage_pipeline.compiler.sql.tokens import NUMBER, STRING, Tokens, keywords
+from lineage_pipeline.core.redaction.calls import TAKE_A_LOGIN
 from lineage_pipeline.core.redaction.personal import is_sensitive, looks_like_data
 
 _STARTS_QUERY = keywords("SELECT WITH ( CREATE INSERT DELETE")
@@ -14,7 +15,7 @@ _MAY_HOLD_DATA = keywords(
     "VALUES VALUE FORMAT ' SET UPDATE DEFAULT := DECLARE LET FOREACH EXEC EXECUTE CALL PERFORM PREPARE OPEN RETURN "
     "RAISE RAISERROR PRINT THROW SIGNAL RESIGNAL RETURNING SEL PROGRAM DUAL FUNCTION PROCEDURE PROC PACKAGE TRIGGER "
     "USER ROLE CREDENTIAL KEY CERTIFICATE SUBSCRIPTION BEGIN"
-)
+) | {function.upper() for function in TAKE_A_LOGIN}
 
 
 def may_hold_data(tokens: Tokens) -> bool:
