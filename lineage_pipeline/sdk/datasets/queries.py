@@ -46,7 +46,7 @@ _STARTS_AS_SQL = re.compile(
 _BIND = re.compile(
     r"'(?:[^'\n]++|'')*+'|(?P<before>\b(?:values|in)\s*|\b(?:from|join|into|update|table|truncate)\s+|\.)?"
     r"(?P<bind>%(?:\((?P<name>\w+)\)[sdf]|s)\b|#\{(?P<mybatis>\w*)[^{}]*\}|"
-    r"(?<![\w\]] )(?<![\w\]])\?(?![|&])\d*|\?(?=\s*(?:[,);]|$)))",
+    r"(?<![\w\]] )(?<![\w\]])\?(?![|&])\d*|\?(?=\s*(?:[,);]|::|$)))",
     re.IGNORECASE,
 )
 _PLACEHOLDER = re.compile(r"\{\{\s*[A-Za-z_]|\{%\s|\$\{\w|\$\(\w")

@@ -635,3 +635,52 @@
   reads: [ships]
   writes: []
   gaps: ["syntax_error project-config.json:1"]
+
+- id: kettle-procedure-call
+  kind: kettle
+  why: Fields are a procedure's arguments by position. Those that it does not give back pass the step.
+  files:
+    berth.sql: |
+      CREATE PROCEDURE book_berth(p_ship IN VARCHAR2, p_berth OUT NUMBER) AS
+      BEGIN
+        INSERT INTO bookings (ship) VALUES (p_ship);
+      END;
+    ships.ktr: |
+      <transformation>
+        <connection><name>dw</name><type>ORACLE</type></connection>
+        <order>
+          <hop><from>in</from><to>book</to><enabled>Y</enabled></hop>
+          <hop><from>book</from><to>out</to><enabled>Y</enabled></hop>
+        </order>
+        <step><name>in</name><type>TableInput</type><connection>dw</connection><sql>SELECT title FROM ships</sql></step>
+        <step><name>book</name><type>DBProc</type><connection>dw</connection><procedure>book_berth</procedure>
+          <lookup>
+            <arg><name>title</name><direction>IN</direction></arg>
+            <arg><name>berth</name><direction>OUT</direction></arg>
+          </lookup>
+          <result><name/></result>
+        </step>
+        <step><name>out</name><type>TableOutput</type><connection>dw</connection><table>arrivals</table></step>
+      </transformation>
+  reads: [ships]
+  writes: [bookings, arrivals]
+  columns: [ships.title -> bookings.ship, ships.title -> arrivals.title]
+  gaps: ["operation_unsupported ships.ktr:8"]
+
+- id: kettle-placeholder-with-a-cast
+  kind: kettle
+  why: After a word, PostgreSQL's `?` may be an operator, but not before a cast.
+  files:
+    ships.ktr: |
+      <transformation>
+        <connection><name>dw</name><server>db1</server><type>POSTGRESQL</type><database>port</database></connection>
+        <order><hop><from>in</from><to>out</to><enabled>Y</enabled></hop></order>
+        <step><name>in</name><type>TableInput</type><connection>dw</connection>
+          <sql>SELECT ?::date AS seen, title FROM ships</sql>
+        </step>
+        <step><name>out</name><type>TableOutput</type><connection>dw</connection><table>arrivals</table></step>
+      </transformation>
+  reads: [ships]
+  writes: [arrivals]
+  columns: [ships.title -> arrivals.title]
+  gaps: []

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from lineage_pipeline.formats.etl.kettle.code import unknown_fields
 from lineage_pipeline.formats.etl.kettle.step import Step
 from lineage_pipeline.sdk.dataflow import Action, Filter, Join, Query, Read, Table, Write, input_column
 from lineage_pipeline.sdk.datasets.queries import SqlRunner, code_text
@@ -30,6 +31,21 @@ def database_join(step: Step) -> str:
 def execute_sql(step: Step) -> str:
     step.add(Action(step.place, partial(SqlRunner(step.recorder, step.place, step.connection).run, step.filled("sql"))))
     return step.input
+
+
+def call_procedure(step: Step) -> str:
+    """Fields are its arguments, by position. What it gives back is not followed."""
+    name, arguments = step.filled("procedure"), step.pairs("lookup/arg", "name", "direction")
+    binds = [
+        (Formula() if direction == "OUT" else input_column(field)).named(f"argument{position}")
+        for position, (field, direction) in enumerate(arguments)
+    ]
+    listed = ", ".join(f":{bind.name}" for bind in binds)
+    before, after = ("EXEC ", f" {listed}") if step.connection.dialect == "tsql" else ("CALL ", f"({listed})")
+    call = name.substituted([(0, 0, before), (len(name), len(name), after)])
+    rows = step.add(Write(step.place, step.input, Query(call, step.connection), binds))
+    returned = [*step.values("result/name"), *(field for field, direction in arguments if "OUT" in direction)]
+    return unknown_fields(step, returned) if returned else rows
 
 
 def table_output(step: Step) -> str:

@@ -106,6 +106,7 @@ _MAPPERS: dict[str, Mapper] = {
     "TableInput": databases.table_input,
     "TableOutput": databases.table_output,
     "DBJoin": databases.database_join,
+    "DBProc": databases.call_procedure,
     "DBLookup": databases.database_lookup,
     "FuzzyMatch": databases.fuzzy_match,
     "StreamLookup": databases.stream_lookup,
