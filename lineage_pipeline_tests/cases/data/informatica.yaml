@@ -1200,7 +1200,7 @@
           <CONNECTOR FROMFIELD ="FEE" FROMINSTANCE ="sq" TOFIELD ="FEE" TOINSTANCE ="TOLL_LIST"/>
           <CONNECTOR FROMFIELD ="TITLE" FROMINSTANCE ="lkp" TOFIELD ="TITLE" TOINSTANCE ="TOLL_LIST"/>
         </MAPPING>
-        <WORKFLOW NAME ="wf_tolls">
+        <WORKFLOW NAME ="wf_tolls" SERVERNAME ="IS_Main">
           <SESSION MAPPINGNAME ="m_tolls" NAME ="s_tolls">
             <SESSIONEXTENSION SINSTANCENAME ="TOLL_LIST" SUBTYPE ="File Writer" TYPE ="WRITER">
               <ATTRIBUTE NAME ="Output file directory" VALUE ="$Param_Folder"/>
@@ -1220,16 +1220,18 @@
 
 - id: informatica-parameters-left-blank
   kind: informatica
-  why: A setting that is only a parameter is not set if the file leaves that empty.
+  why: A setting that is only a parameter is not set if the file leaves that empty. A service's section outranks the global one.
   files:
     wf_tolls.xml: *tolls
     conf/tolls.txt: |
       [Global]
+      $Param_Folder=/spare
+      [Service:IS_Main]
       $Param_Folder=/out
       [SHOP.WF:wf_tolls.ST:s_tolls]
       $Param_Table=BRIDGE_TOLLS
       $Param_Query=
-      $Param_Lookup=
+      $Param_Lookup=<null>
       $Param_File=tolls
   reads: [bridge_tolls, roads]
   writes: [/out/tolls.csv]

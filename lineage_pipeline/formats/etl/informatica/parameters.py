@@ -49,7 +49,8 @@ class Parameters:
             sections = {heading: own.get(heading, {}) | outer.get(heading, {}) for heading in own | outer}
         elif owners[0].name == "WORKFLOW":
             sections = self._only_file_for(headings[0])
-        return replace(self, sections=sections, headings=(*self.headings, *headings))
+        service = [f"service:{name.lower()}"] if (name := owners[0].get("SERVERNAME")) else []
+        return replace(self, sections=sections, headings=(*self.headings, *service, *headings))
 
     def declaring(self, variables: Iterable[Element]) -> Parameters:
         given = (variable for variable in variables if variable.get("DEFAULTVALUE"))
@@ -126,5 +127,6 @@ def _sections(file: Text) -> _Sections:
         if entry["heading"]:
             values = sections.setdefault(entry["heading"].strip().lower(), {})
         else:
-            values[entry["name"].lower()] = file.group(entry, "value").stripped()
+            value = file.group(entry, "value").stripped()
+            values[entry["name"].lower()] = value.part(0, 0) if value.lower() == "<null>" else value
     return sections
