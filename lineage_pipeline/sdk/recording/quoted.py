@@ -68,7 +68,7 @@ class Quoted:
         return secrets_of_file(self._text)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=64)
 def _outlined(text: str, language: Outline) -> list[str]:
     """A module is quoted again by each file that calls it."""
     return language(text).split("\n")

@@ -5,7 +5,7 @@ both that and "`live` is false", so `a` is never copied to `d`.
 """
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 
 from lineage_pipeline.sdk.plans import Define, Name, Step
@@ -20,6 +20,8 @@ _MOST_MERGED_FRAMES = 16
 
 
 def are_compatible(first: Condition, second: Condition) -> bool:
+    if len(second) < len(first):
+        first, second = second, first
     for test, outcomes in first.items():  # noqa: SIM110 - `all` takes twice as long, and this runs at most steps
         if not outcomes & second.get(test, -1):
             return False
@@ -87,18 +89,12 @@ class Assumptions:
         tests = {test for _, condition in parts for test in condition}
         self._merged_frames = [*self._merged_frames[-_MOST_MERGED_FRAMES:], _MergedFrame(frame, parts, tests)]
 
-    @contextmanager
-    def assuming(self, condition: Condition) -> Iterator[None]:
-        before, self.current = self.current, both(self.current, condition)
-        try:
-            with self._narrowed_frames(condition) if self._merged_frames else nullcontext():
-                yield
-        finally:
-            self.current = before
+    def assuming(self, condition: Condition) -> AbstractContextManager[None]:
+        return self._narrowed_frames(condition) if condition and self._merged_frames else _Assuming(self, condition)
 
     @contextmanager
     def _narrowed_frames(self, condition: Condition) -> Iterator[None]:
-        """Meanwhile a union stands for the one part that fits. What was made from it is defined again when needed."""
+        """Meanwhile a union stands for the one part that fits."""
         chosen = {}
         for union in self._merged_frames:
             if union.tests.isdisjoint(condition):
@@ -106,9 +102,12 @@ class Assumptions:
             fitting = [part for part, its_condition in union.parts if are_compatible(condition, its_condition)]
             if len(fitting) == 1:
                 chosen[union.frame] = fitting[0]
-        if not chosen:
+        with _Assuming(self, condition), self._standing_for(chosen) if chosen else nullcontext():
             yield
-            return
+
+    @contextmanager
+    def _standing_for(self, chosen: dict[Frame, Frame]) -> Iterator[None]:
+        """What was made from these unions is defined again when needed."""
         recorder, job = self.recorder, self.recorder.job
         whole = {frame: (frame.step, frame.inputs) for frame in chosen}
         defined = _made_from(chosen, recorder)
@@ -125,6 +124,20 @@ class Assumptions:
             job.frames.difference_update(redefined)
             for frame in redefined:
                 recorder.needs(frame)
+
+
+class _Assuming:
+    """Written as a class, since a generator takes three times as long and this runs for each option of each value."""
+
+    def __init__(self, assumptions: Assumptions, condition: Condition) -> None:
+        self._assumptions, self._condition = assumptions, condition
+
+    def __enter__(self) -> None:
+        self._before = self._assumptions.current
+        self._assumptions.current = both(self._before, self._condition)
+
+    def __exit__(self, *_: object) -> None:
+        self._assumptions.current = self._before
 
 
 def _as_copy(frame: Frame, original: Frame) -> Step:

@@ -6,6 +6,7 @@ import ast
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from lineage_pipeline.formats.code.python.source import Source
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Case, Either, Thing, Unknown, Value, any_choice
@@ -20,6 +21,7 @@ _DEPLOYS = ("serve", "deploy", "to_deployment")
 _PLAIN_BASES = ("BaseModel", "BaseSettings", "NamedTuple", "Config", "ConfigurableResource")
 # A library's class that tells which database a parameter of its type leads to.
 _TELLING_TYPES = ("Resource", "Hook")
+_PROPERTIES = frozenset({"property", "cached_property"})
 
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
@@ -71,6 +73,17 @@ def loaded(value: Value) -> Value:
     return value.get() if isinstance(value, Lazy) else value
 
 
+class _Parameters(NamedTuple):
+    positional: tuple[str, ...]
+    named: frozenset[str]
+
+
+@lru_cache(maxsize=1024)
+def _parameters_of(node: FunctionNode) -> _Parameters:
+    positional = tuple(parameter.arg for parameter in (*node.args.posonlyargs, *node.args.args))
+    return _Parameters(positional, frozenset((*positional, *(parameter.arg for parameter in node.args.kwonlyargs))))
+
+
 @dataclass(eq=False)
 class Function(Thing):
     """A function that the scanned code defines.
@@ -102,8 +115,14 @@ class Function(Thing):
         return self.source.path, self.symbol
 
     @property
-    def parameters(self) -> list[str]:
-        return [parameter.arg for parameter in (*self.node.args.posonlyargs, *self.node.args.args)]
+    def parameters(self) -> tuple[str, ...]:
+        return _parameters_of(self.node).positional
+
+    def bound_to(self, receiver: Value) -> Function:
+        """As `replace(self, receiver=receiver)`, which is too slow for each call of a method."""
+        bound = object.__new__(type(self))
+        bound.__dict__ = self.__dict__ | {"receiver": receiver}
+        return bound
 
     def truth(self) -> bool:
         return True
@@ -141,9 +160,10 @@ class Function(Thing):
         ]
 
     def call(self, call: Call) -> Value:
-        own = () if self.receiver is MISSING else (self.receiver,)
-        supplied = (Unknown(name, label=name) for name in self.parameters[len(own) :][: self.supplied])
-        args = (*own, *supplied, *call.args)
+        own: tuple[Value, ...] = () if self.receiver is MISSING else (self.receiver,)
+        if self.supplied:
+            own += tuple(Unknown(name, label=name) for name in self.parameters[len(own) :][: self.supplied])
+        args = own + call.args
         return call.machine.run_function(self._overload_for(args, call) if self.overload else self, args, call)
 
     @property
@@ -167,9 +187,10 @@ class Function(Thing):
 
     def scope_for(self, args: tuple[Value, ...], call: Call, *, caller_is_unknown: bool) -> Scope:
         """Where the caller is unknown, a default that is a name may stand, but one that is a switch decides nothing."""
-        signature, names = self.node.args, self.parameters
-        named = {*names, *(kwonlyarg.arg for kwonlyarg in signature.kwonlyargs)}
-        variables = dict(zip(names, args, strict=False)) | {k: v for k, v in call.kwargs.items() if k in named}
+        signature, (names, named) = self.node.args, _parameters_of(self.node)
+        variables = dict(zip(names, args, strict=False))
+        if call.kwargs:
+            variables |= {name: value for name, value in call.kwargs.items() if name in named}
         is_guess = "**" in call.kwargs or caller_is_unknown
         for name in named - variables.keys():
             default = self.defaults.get(name, MISSING)
@@ -274,18 +295,22 @@ class Class(Thing):
             None,
         )
 
+    def _defined(self, name: str, skip: int) -> Value:
+        for ancestor in self.lineage()[skip:]:
+            if name in ancestor.members:
+                return loaded(ancestor.members[name])
+        return MISSING
+
     def member(self, name: str, receiver: Value, at: Call, skip: int = 0) -> Value:
-        found = next(
-            (loaded(ancestor.members[name]) for ancestor in self.lineage()[skip:] if name in ancestor.members), MISSING
-        )
+        found = self._defined(name, skip)
         if not isinstance(found, Function) or found.owner is None or "staticmethod" in found.marks:
             return found
         if "classmethod" in found.marks:
-            return replace(found, receiver=self)
+            return found.bound_to(self)
         if receiver is self:
             return found
-        bound = replace(found, receiver=receiver)
-        return at.invoke(bound) if found.marks & {"property", "cached_property"} else bound
+        bound = found.bound_to(receiver)
+        return at.invoke(bound) if found.marks & _PROPERTIES else bound
 
     def truth(self) -> bool:
         return True
@@ -372,13 +397,15 @@ class Instance(Thing):
         return {at.written(name): self.attribute(name, at) for name in (*names, *self.attributes) if name != "**"}
 
     def method(self, name: str, call: Call) -> Value:
-        is_given = name in self.attributes or any(name in ancestor.members for ancestor in self.of.lineage())
-        if not is_given and name in ("dict", "model_dump", "_asdict", "to_dict"):
+        if name in ("dict", "model_dump", "_asdict", "to_dict") and not self._has(name):
             return self.as_dict(call)
-        if not is_given and name in ("copy", "model_copy", "_replace"):
+        if name in ("copy", "model_copy", "_replace") and not self._has(name):
             changes = call.kwargs if name == "_replace" else call.get(None, "update")
             return Instance(self.of, self.attributes | (changes if isinstance(changes, dict) else {}))
         return super().method(name, call)
+
+    def _has(self, name: str) -> bool:
+        return name in self.attributes or any(name in ancestor.members for ancestor in self.of.lineage())
 
     def call(self, call: Call) -> Value:
         return self.method("__call__", call)

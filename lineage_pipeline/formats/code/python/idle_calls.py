@@ -22,10 +22,10 @@ class IdleCalls:
     @staticmethod
     def key(function: Function, args: tuple[Value, ...], call: Call) -> Hashable | None:
         """Only a call of a module's function with nothing but strings, known or not, has one."""
-        values = (*args, *call.kwargs.values())
-        if not values or function.scope.parent or call.recorder.muted or not all(map(_is_plain, values)):
+        if function.scope.parent or call.recorder.muted:
             return None
-        return function.node, values, tuple(call.kwargs)
+        values = (*args, *call.kwargs.values())
+        return (function.node, values, tuple(call.kwargs)) if values and all(map(_is_plain, values)) else None
 
     def result(self, key: Hashable) -> Value:
         """MISSING while the call has to be followed."""

@@ -54,7 +54,7 @@ class JvmObject(Thing):
     @property
     def constructor_parameters(self) -> list[str]:
         constructor = self.scope.variables.get("__init__")
-        return constructor.parameters if isinstance(constructor, Function) else []
+        return list(constructor.parameters) if isinstance(constructor, Function) else []
 
     def fields(self, at: Call) -> list[Value]:
         """As a pattern takes a case class apart."""

@@ -24,6 +24,7 @@ from lineage_pipeline.formats.code.python.functions import Function, Instance, S
 from lineage_pipeline.formats.code.python.idle_calls import IdleCalls
 from lineage_pipeline.formats.code.python.values import (
     COMPLETE,
+    CONTAINERS,
     MISSING,
     MOST_ALTERNATIVES,
     Call,
@@ -64,8 +65,11 @@ Store = dict[Any, Value]
 
 
 def _members(values: list[Value]) -> list[Value]:
-    groups = (value for value in values if isinstance(value, list | dict))
-    return [member for group in groups for member in (group.values() if isinstance(group, dict) else group)]
+    members: list[Value] = []
+    for value in values:
+        if isinstance(value, CONTAINERS):
+            members += value.values() if isinstance(value, dict) else value
+    return members
 
 
 class _Given:
@@ -355,7 +359,7 @@ class Machine:
         """None where they are unknown."""
         if isinstance(value, Thing):
             return value.elements(at)
-        return list(value) if isinstance(value, list | dict) else None
+        return list(value) if isinstance(value, CONTAINERS) else None
 
     def some_elements(self, value: Value, at: Call) -> list[Value]:
         """One unknown element stands for those of an unknown collection, or of one that other code may fill."""
@@ -373,12 +377,13 @@ def _loaded_if_several(cases: list[Case]) -> list[Case]:
 def _open_names(values: Sequence[Value], callee: Unknown | None) -> list[Either]:
     """The strings of several values inside lists and dicts, and in earlier calls, as in `bucket(name).blob`."""
     found: dict[Either, None] = {}
-    pending = [value for value in values if isinstance(value, list | dict)]
-    pending += [link.called.values for link in callee.chain() if link.called] if callee else []
+    earlier = [link.called.values for link in callee.chain() if link.called] if callee else []
+    pending = [*values, *earlier]
     for _ in range(_DEEPEST_NAME):
-        members = [member for group in pending for member in (group.values() if isinstance(group, dict) else group)]
+        if not (members := _members(pending)):
+            break
         found |= {member: None for member in members if type(member) is Either and member.is_open_name}
-        pending = [member for member in members[:_MOST_SEARCHED] if isinstance(member, list | dict)]
+        pending = members[:_MOST_SEARCHED]
     return [name for name in found if len(name.cases) > 1]
 
 
@@ -391,4 +396,4 @@ def truth(value: Value) -> bool | None:
         return value.truth()
     if isinstance(value, Text):
         return None if value.basis.confidence == "speculative" else bool(value)
-    return bool(value) or (None if isinstance(value, list | dict) and not isinstance(value, COMPLETE) else False)
+    return bool(value) or (None if isinstance(value, CONTAINERS) and not isinstance(value, COMPLETE) else False)

@@ -23,6 +23,7 @@ from lineage_pipeline.formats.code.python.values.lists import (
     strings,
 )
 from lineage_pipeline.formats.code.python.values.things import (
+    CONTAINERS,
     MISSING,
     Call,
     Evaluator,
@@ -38,6 +39,7 @@ from lineage_pipeline.formats.code.python.values.things import (
 
 __all__ = [
     "COMPLETE",
+    "CONTAINERS",
     "MISSING",
     "MOST_ALTERNATIVES",
     "Call",

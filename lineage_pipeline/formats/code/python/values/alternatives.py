@@ -32,6 +32,7 @@ class Either(Thing):
     def __init__(self, cases: Sequence[Case], assumptions: Assumptions) -> None:
         self._cases = cases
         self._assumptions = assumptions
+        self._assumed, self._fitting = ALWAYS, cases
         # The options may be long lists, and most DAG files make no frame at all.
         self.frames = frames_in([option for option, _ in cases]) if assumptions.recorder.frame_count else ()
         self.is_open_name = sum(isinstance(option, Text) for option, _ in cases) > 1
@@ -39,9 +40,9 @@ class Either(Thing):
 
     @property
     def cases(self) -> Sequence[Case]:
-        assumed = self._assumptions.current
-        fitting = [case for case in self._cases if are_compatible(assumed, case[1])] if assumed else None
-        return fitting or self._cases
+        if (assumed := self._assumptions.current) is not self._assumed:
+            self._assumed, self._fitting = assumed, _fitting(self._cases, assumed)
+        return self._fitting
 
     @property
     def options(self) -> list[Value]:
@@ -96,6 +97,11 @@ class Either(Thing):
         return [option for option in self.options if option is not None]
 
 
+def _fitting(cases: Sequence[Case], condition: Condition) -> Sequence[Case]:
+    """All of them, if none fits."""
+    return [case for case in cases if are_compatible(condition, case[1])] or cases if condition else cases
+
+
 def options_of(value: Value) -> list[Value]:
     return value.options if isinstance(value, Either) else [value]
 
@@ -134,10 +140,7 @@ def merged_cases(cases: Sequence[Case], at: Call) -> Value:
         return cases[0][0]
     distinct: dict[object, Case] = {}
     for value, outer in cases:
-        options = cases_of(value)
-        if outer and len(options) > 1:
-            options = [case for case in options if are_compatible(outer, case[1])] or options
-        for option, inner in options:
+        for option, inner in _fitting(value.cases, outer) if isinstance(value, Either) else [(value, ALWAYS)]:
             if option is MISSING:
                 continue
             key, condition = (type(option), option) if isinstance(option, _SCALARS) else id(option), both(outer, inner)

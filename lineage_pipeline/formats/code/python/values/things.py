@@ -28,7 +28,7 @@ _LONGEST_CHAIN = 40
 _MOST_FRAMES = 24
 _SAME_VALUE = ("lower", "upper", "strip", "casefold", "toLowerCase", "toUpperCase", "trim", "toString")
 _DATES = frozenset({"strftime", "isoformat", "today", "now", "utcnow", "date", "to_date_string"})
-_CONTAINERS = (list, dict)
+CONTAINERS = (list, dict)
 
 _State = TypeVar("_State")
 
@@ -356,7 +356,7 @@ def frames_in(values: Iterable[Value], depth: int = 3) -> tuple[Frame, ...]:
     for value in values:
         if isinstance(value, Thing):
             found += value.frames
-        elif isinstance(value, _CONTAINERS) and depth:
+        elif isinstance(value, CONTAINERS) and depth:
             found += frames_in(value.values() if isinstance(value, dict) else value, depth - 1)
     return tuple(dict.fromkeys(found))[-_MOST_FRAMES:] if found else ()
 
