@@ -112,6 +112,7 @@ def _marks(patterns: dict[str, str]) -> dict[str, re.Pattern[str]]:
 _YAML_MARKS = _marks(
     {
         "CI workflow": r"^(?:jobs|workflows|pipelines):",
+        "Azure Pipelines": r"^[ \t]*- task:[ \t]*[\w.-]+@\d|^steps:\s+- (?:script|bash|pwsh|powershell):",
         "Argo Workflows": r"^kind:[ \t]*(?:Workflow|CronWorkflow)\b",
         "dbt properties": r"^(?:models|sources|seeds|snapshots|exposures):[ \t]*\n(?:[ \t]*(?:#.*)?\n)*[ \t]*- name:",
         "Airflow DAG": r"^[ \t]+(?:schedule_interval|default_args):|^operator:[ \t]*['\"]?\w+\.\w",
@@ -150,7 +151,7 @@ _CONF_MARKS = _marks(
 )
 
 # Such a file is often a plain list of steps. Its SQL is read, and the rest of it stays a gap.
-MAY_LIST_SQL = ("CI workflow", "Airflow DAG", "Spring Batch", *_CONF_MARKS)
+MAY_LIST_SQL = ("CI workflow", "Azure Pipelines", "Airflow DAG", "Spring Batch", *_CONF_MARKS)
 
 # These hold settings or data, unless their content marks them as a pipeline's definition.
 PIPELINE_MARKS = {

@@ -32,8 +32,8 @@ class Naming:
         self._quote = "`" if self._dialect.double_quoted_strings else '"'
         self.dialect = self._dialect.name
         self.adapter = _ADAPTERS.get(self.dialect, self.dialect)
-        # Only Snowflake's adapter leaves names unquoted.
-        self.quotes_by_default = self._dialect.family != "snowflake"
+        # Only Snowflake's and Oracle's adapters leave names unquoted.
+        self.quotes_by_default = self._dialect.family not in ("snowflake", "oracle")
 
     def parts(self, database: str | None, schema: str | None, identifier: str | None) -> tuple[str, ...]:
         """As the engine keeps them, for names that are written as dbt would write them."""

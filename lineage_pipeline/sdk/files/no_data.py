@@ -10,13 +10,14 @@ _CODE_OR_SETTINGS = re.compile(
     r"(?:^|/)(?:dockerfile[\w.]*|makefile|license|readme|version|\.[\w-]+|logs?\.(?:json|txt))$|"
     r"(?:credential|secret)[\w.-]*/[\w.-]+\.(?:json|txt)$|(?:service[-_]?account|keyfile)[\w.-]*\.json$|"
     r"(?:config|credentials?|secrets?|schema)\.(?:json|xml)$|(?:^|/)(?:settings|params|token)\.json$|"
+    r"(?:^|/)(?:id_(?:rsa|ecdsa|ed25519)|jwks\.json|xcom/return\.json)$|"
     r"token\.pickle$|requirements[\w-]*\.txt$",
     re.IGNORECASE,
 )
 _MOMENT = r"(?:date|time|timestamp|run|sync|load|update|updated|modified|processed|success|id|offset|version)"
 _OF_A_RUN = r"(?:run|job|task|pipeline|etl|sync|load|loader|ingest|ingestion|crawl|crawler|scraper|tap|last)"
 _NOTE = (
-    rf"state|(?:[^/]*[_.-])?{_OF_A_RUN}[_.-](?:state|metadata|manifest|status|progress|version)|"
+    rf"state|(?:[^/]*[_.-])?{_OF_A_RUN}[_.-](?:id|state|metadata|manifest|status|progress|version)|"
     r"(?:[^/]*(?<!by)(?<!per)[_.-])?(?:checkpoint|watermark|cursor)|"
     rf"(?:[^/]*[_.-])?(?:last|latest)[_-](?:[^/]*[_-])?{_MOMENT}|airflow_variables[\w-]*"
 )

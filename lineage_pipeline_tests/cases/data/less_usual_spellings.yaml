@@ -53,6 +53,107 @@
   writes: []
   gaps: ["operation_unsupported load.py:3", "operation_unsupported load.py:4"]
 
+- id: graph-vector-and-document-stores-are-gaps
+  why: None is followed. Neo4j's session shows itself by its methods, even where the driver comes from elsewhere.
+  files:
+    stores.py: |
+      import requests
+      from azure.cosmos import CosmosClient
+      from llama_index.readers.google import GoogleDriveReader
+      from neo4j import GraphDatabase
+      from qdrant_client import QdrantClient
+      from shared import driver
+
+      GraphDatabase.driver(address).session().run("MERGE (p:Port {id: 1})")
+      driver.session().execute_write(save_ports)
+      QdrantClient(address).upsert("ports", points)
+      GoogleDriveReader().load_data(folder_id=folder)
+      CosmosClient(address).get_database_client("a").get_container_client("b").scripts.execute_stored_procedure("bulk")
+      requests.post("https://find.example.com/indexes/ports/docs/index?api-version=1", json=documents)
+      requests.post("https://chat.example.com/hooks", json=message)
+  reads: []
+  writes: []
+  gaps:
+    - operation_unsupported stores.py:8
+    - operation_unsupported stores.py:9
+    - operation_unsupported stores.py:10
+    - operation_unsupported stores.py:11
+    - operation_unsupported stores.py:12
+    - operation_unsupported stores.py:13
+
+- id: urllibs-opener-fetches-an-address
+  files:
+    fetch.py: |
+      import urllib.request
+
+      opener = urllib.request.build_opener()
+      opener.open(urllib.request.Request("https://sea.example.com/tides.csv")).read()
+  reads: [https://sea.example.com/tides.csv]
+  writes: []
+
+- id: azure-pipeline-of-any-name-is-a-gap
+  why: Its steps may move data, so it is no mere file of settings.
+  files:
+    nightly.yml: |
+      steps:
+      - task: PythonScript@0
+        inputs: {scriptSource: inline, script: "print(1)"}
+    chores.yml: |
+      - task: water the plants
+  reads: []
+  writes: []
+  gaps: ["language_unsupported nightly.yml:0"]
+
+- id: dbt-on-oracle-quotes-nothing
+  why: So a model and the SQL that names it mean one table.
+  files:
+    dbt_project.yml: "{name: port, profile: port}"
+    profiles.yml: "port: {target: prod, outputs: {prod: {type: oracle, schema: harbour}}}"
+    models/tides.sql: select height from sea.levels
+    models/peaks.sql: select height from harbour.tides
+  reads: [sea.levels, harbour.tides]
+  writes: [harbour.tides, harbour.peaks]
+  names: [oracle://default SEA.LEVELS, oracle://default HARBOUR.TIDES, oracle://default HARBOUR.PEAKS]
+
+- id: notebook-that-runs-its-namesake-and-asserts
+  kind: notebook
+  why: It is a test, so what it passes names no table. `ab_tests` runs no `ab`, and is a pipeline.
+  files:
+    load.py: |
+      # Databricks notebook source
+      dbutils.widgets.text("schema", "lib")
+      spark.sql(f"DELETE FROM {dbutils.widgets.get('schema')}.loans")
+    load_tests.py: |
+      # Databricks notebook source
+      dbutils.notebook.run("./load", 0, {"schema": "scratch"})
+      assert spark.table("scratch.loans").count() == 0
+    ab_tests.py: |
+      # Databricks notebook source
+      spark.sql("DELETE FROM lib.trials")
+      assert spark is not None
+  reads: []
+  writes: [lib.loans, lib.trials]
+
+- id: inputs-of-moreutils-parallel
+  why: They follow `--`, which is no argument of the script.
+  files:
+    all.sh: |
+      parallel -j 2 sh one.sh -- north south
+    one.sh: |
+      psql -c "DELETE FROM tides_$1"
+  reads: []
+  writes: ["tides_{1}"]
+  gaps: ["template_hole one.sh:1"]
+
+- id: keys-and-notes-of-a-run-are-no-data
+  files:
+    task.py: |
+      open("/tmp/id_ed25519", "w").write(key)
+      open("/tmp/tides_job_run_id.txt", "w").write(run)
+      open("/airflow/xcom/return.json", "w").write(answer)
+  reads: []
+  writes: []
+
 - id: names-in-snake-case
   why: The two libraries part a run of capitals differently.
   files:

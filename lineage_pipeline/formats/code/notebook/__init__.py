@@ -49,6 +49,8 @@ _WITHOUT_CODE = {
     "tags",
 }
 _PYTHON = {"python", "pyspark", "time", "timeit", "capture", "local"}
+_TEST_AFFIX = re.compile(r"^test_|_tests?$")
+_ASSERTION = re.compile(r"^[ \t]*assert", re.MULTILINE)
 _SHELLS = {"sh", "bash", "shell", "script"}
 
 _LineMagic = tuple[Text, re.Match[str]]
@@ -73,9 +75,15 @@ def follow(recorder: Recorder) -> None:
 
 
 def _is_test(notebook: Notebook) -> bool:
-    """By the rules for a Python file of its name."""
+    """By the rules for a Python file of its name; or it is `load_tests`, which runs `load` and then asserts."""
     code = "\n".join(line for cell in notebook.cells if cell.language in _PYTHON for line in cell.lines)
-    return is_test(code, f"{posixpath.splitext(notebook.path)[0]}.py")
+    stem = posixpath.splitext(notebook.path)[0]
+    subject, is_named_so = _TEST_AFFIX.subn("", posixpath.basename(stem))
+    if is_named_so and _ASSERTION.search(code):
+        run = re.compile(rf"""(?:%run\s|notebook\.run\()(?:.*["'/])?{re.escape(subject)}\b""")
+        if any(run.search(line) for cell in notebook.cells for line in cell.lines):
+            return True
+    return is_test(code, f"{stem}.py")
 
 
 def _follow(recorder: Recorder, notebook: Notebook) -> None:

@@ -48,6 +48,8 @@ def _code_of_parallel(command: Invocation) -> Text | None:
     words = list(takewhile(lambda word: not word.startswith(":::"), command.words[1:]))
     while words and words[0].startswith("-"):
         del words[: 2 if words[0] in _PARALLEL_OPTIONS else 1]
+    if "--" in words:  # The `parallel` of moreutils has its inputs after this.
+        del words[words.index(Text("--", command.place)) :]
     if not words:
         return None
     return separated(" ", words).sub(_PARALLEL_INPUT, lambda _: command.recorder.hole("input", command.place))

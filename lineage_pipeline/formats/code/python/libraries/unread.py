@@ -37,7 +37,23 @@ _STORES = (
     ("SQLObject's ORM", r"^sqlobject\.sqlbuilder\.", "Select Insert Update"),
     ("Salesforce", r"^simple_salesforce", "query query_all insert upsert"),
     ("InfluxDB", r"^influxdb", "query query_data_frame write write_points"),
-    ("Cosmos DB", r"^azure\.cosmos", "query_items read_all_items read_item create_item upsert_item"),
+    (
+        "Cosmos DB",
+        r"^azure\.cosmos|\.get_database_client\.",
+        "query_items read_all_items read_item create_item upsert_item replace_item patch_item execute_item_batch "
+        "execute_stored_procedure",
+    ),
+    ("Azure AI Search", r"^azure\.search\.", "search upload_documents merge_documents merge_or_upload_documents"),
+    ("Neo4j", r"(?i)neo4j|^py2neo\.|^graphdatascience\.", "run execute_query run_cypher create merge"),
+    ("Neo4j", r"(?i)session|neo4j", "execute_read execute_write read_transaction write_transaction"),
+    (
+        "a vector store",
+        r"^(?:qdrant_client|chromadb|pinecone|weaviate|pymilvus)\.",
+        "add insert insert_many upsert upload_points upload_collection query query_points search scroll retrieve",
+    ),
+    ("a vector store", r"^(?:langchain|llama_index)\w*\.", "from_documents add_documents similarity_search"),
+    ("a store of documents", r"^llama_(?:index|hub)\.", "load_data"),
+    ("a store of documents", r"^langchain\w*\..*Loader\.\w+$", "load lazy_load load_and_split"),
     ("Spark's catalog", r"\.catalog\.", "createTable createExternalTable"),
 )
 _METHODS = {method for _, _, methods in _STORES for method in methods.split()}

@@ -20,6 +20,8 @@ _ARCHIVE = re.compile(
     r"^(?!.*/(?:releases/download|archive/refs)/).*[^/]/[^/]+\.(?:zip|gz|7z|gpkg|kml|ods)$", re.IGNORECASE
 )
 _DBT_CLOUD_RUN = re.compile(r"/accounts/[^/]+/jobs/([^/]+)/run/?$")
+# Where Azure AI Search, Elasticsearch and Solr take documents, wherever those come from.
+_SEARCH_INDEX = re.compile(r"/(?:docs/(?:search\.)?index|_bulk|solr/[^/]+/update(?:/\w+)*)(?:zqhole\d+x)?$")
 _CREDENTIALS = ("headers", "auth", "cookies")
 
 
@@ -28,6 +30,8 @@ def rule(callee: Unknown, call: Call) -> Value:
         return _reply("get", _address(made.get(0), call), callee, call)
     if callee.name in ("run", "run_with_advanced_retry") and callee.call_of("HttpHook"):
         return _reply("request", _address(call.get(0, "endpoint"), call), callee, call)
+    if callee.name == "open" and callee.call_of("build_opener"):
+        return _reply("urlopen", _address(call.get(0, "fullurl"), call), callee, call)
     if callee.name not in _VERBS or callee.parent is None:
         return MISSING
     names_verb = callee.name in ("request", "stream")
@@ -49,7 +53,7 @@ def _reply(verb: str, address: Text, callee: Unknown, call: Call) -> Unknown:
     if verb == "post" and (job := _DBT_CLOUD_RUN.search(address)):
         start_cloud_job(address.group(job, 1), call)
     body = [call.get(None, name) for name in ("data", "json", "files")]
-    if verb != "get" and any(not frame.unseen_sources for frame in frames_in(body)):
+    if verb != "get" and (_SEARCH_INDEX.search(address) or any(not frame.unseen_sources for frame in frames_in(body))):
         reason = f"data is sent by a web request to {address}, and that address names no dataset"
         call.recorder.report(call.place, GapCode.OPERATION_UNSUPPORTED, reason)
     reason = f"data from a web request to {address} is stored, and that address names no dataset"
