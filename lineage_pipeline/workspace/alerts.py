@@ -1,5 +1,6 @@
 """Tells the webhook about failures and breaking changes. An alert waits in the store until it is taken."""
 
+import logging
 import time
 from collections.abc import Sequence
 from typing import Any
@@ -103,11 +104,20 @@ def _post(webhook: Webhook, alert: object) -> None:
     from lineage_pipeline.core.web.client import Client
 
     url = secret(webhook.url_env) if webhook.url_env else str(webhook.url)
+
+    def spares_the_address(record: logging.LogRecord) -> bool:
+        return str(httpx.URL(url)) not in record.getMessage()
+
+    # httpx logs each request's address, and a webhook's is often its secret.
+    logger = logging.getLogger("httpx")
+    logger.addFilter(spares_the_address)
     try:
         with Client(url, bearer_from(webhook.token_env), timeout_s=_TIMEOUT_S, ca_file=webhook.ssl_ca_file) as client:
             client.send("POST", url, body=alert)
     except httpx.InvalidURL:
         raise SettingsError(f"{webhook.url_env} is no http or https URL") from None
+    finally:
+        logger.removeFilter(spares_the_address)
 
 
 def _masked(value: Any) -> Any:

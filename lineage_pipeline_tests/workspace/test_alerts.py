@@ -5,7 +5,8 @@ from lineage_pipeline_tests.mock_server import Reply, serving
 from lineage_pipeline_tests.sources.databases.mocks.certificate import server_context
 
 
-def test_a_webhook_behind_a_private_authority_is_reached_and_its_address_is_never_quoted(tmp_path, monkeypatch):
+def test_a_webhook_behind_a_private_authority_is_reached_and_its_address_is_never_quoted(tmp_path, monkeypatch, caplog):
+    caplog.set_level("INFO")
     statuses = [200, 404, 429]
 
     def answer(request):
@@ -18,3 +19,4 @@ def test_a_webhook_behind_a_private_authority_is_reached_and_its_address_is_neve
         alerts = Alerts(workspace, database)
         alerts.run_failed("publish", None, "the disk is full", None)
         assert [alerts.deliver() for _ in range(3)] == ["it asks us to wait", "it answered 404", None]
+    assert "hidden" not in caplog.text
