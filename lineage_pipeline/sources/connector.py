@@ -207,10 +207,7 @@ class Connector(CatalogSource):
                 is_hidden = isinstance(error, Refused) and error.status == 403
                 yield listed.path, HIDDEN if is_hidden else Unread(str(error), GapCode.WORKER_FAILED)
             except _MISSHAPEN as error:
-                yield (
-                    listed.path,
-                    Unread(f"the answer is not as documented ({type(error).__name__})", GapCode.WORKER_FAILED),
-                )
+                yield listed.path, Unread(self._cause(error), GapCode.WORKER_FAILED)
 
 
 def is_refused(ask: Callable[[], object]) -> bool:

@@ -29,6 +29,13 @@ class SourceError(LineageError):
     """A source cannot be reached or read now."""
 
 
+class DriverMissing(SourceError):
+    """A source or a sink needs an extra that is not installed."""
+
+    def __init__(self, extra: str) -> None:
+        super().__init__(f"its driver is missing: install lineage-pipeline[{extra}]")
+
+
 class Refused(SourceError):
     """A service answered a request with an HTTP error. `code` is the vendor's own for it, if any."""
 

@@ -3,12 +3,13 @@
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from typing import Any
 
 import httpx
 
 from lineage_pipeline.core.config.sinks import Sink
-from lineage_pipeline.core.model.errors import SourceError
+from lineage_pipeline.core.model.errors import DriverMissing, SourceError
 from lineage_pipeline.core.web.auth import Renewed, bearer_from, client_credentials, secret
 from lineage_pipeline.core.web.client import Client
 from lineage_pipeline.outputs.delivery.profiles import PROFILES
@@ -64,15 +65,14 @@ def _file(sink: Sink) -> object:
 def _kafka(sink: Sink) -> object:
     from openlineage.client.transport.kafka import KafkaConfig, KafkaTransport
 
+    if find_spec("confluent_kafka") is None:  # The transport would log a traceback.
+        raise DriverMissing("kafka")
     settings = {**sink.settings, **{key: secret(variable) for key, variable in sink.settings_env.items()}}
     if sink.ssl_ca_file:
         settings["ssl.ca.location"] = str(sink.ssl_ca_file)
-    try:
-        return KafkaTransport(
-            KafkaConfig(config={"enable.metrics.push": "false", **settings}, topic=sink.topic or "", flush=False)
-        )
-    except ImportError:
-        raise SourceError("its driver is missing: install lineage-pipeline[kafka]") from None
+    return KafkaTransport(
+        KafkaConfig(config={"enable.metrics.push": "false", **settings}, topic=sink.topic or "", flush=False)
+    )
 
 
 def _produce(transport: Any, key: str, event: Json) -> None:

@@ -10,9 +10,9 @@ from importlib import import_module
 from typing import Any, ClassVar
 from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
-from lineage_pipeline.core.model.errors import SettingsError, SourceError
-from lineage_pipeline.core.redaction import MASK, mask
+from lineage_pipeline.core.model.errors import DriverMissing, SettingsError, SourceError
 from lineage_pipeline.sources.connector import Connector, Objects
+from lineage_pipeline.sources.databases.messages import masked_message
 from lineage_pipeline.sources.databases.parts import QueryFailed, read_in_parts
 from lineage_pipeline.sources.databases.tls import Mode, Tls, chosen_tls
 from lineage_pipeline.sources.source import failed
@@ -67,8 +67,8 @@ class DriverConnector(Connector):
             return self.may_exist(ask, vanished)
 
     def cause(self, error: Exception, password: str) -> str:
-        said = mask(" ".join((str(error).replace(password, MASK) if password else str(error)).split()))
-        return said.removesuffix(".") + (f". The account needs {self.needs}" if self.denial.search(str(error)) else "")
+        said = masked_message(error, password).removesuffix(".")
+        return f"{said}. The account needs {self.needs}" if self.denial.search(str(error)) else said
 
     @contextmanager
     def _session(self) -> Iterator[Ask]:
@@ -106,5 +106,5 @@ class DriverConnector(Connector):
             return import_module(self.driver)
         except ImportError as error:
             if error.name == self.driver:
-                raise SourceError(f"its driver is missing: install lineage-pipeline[{self.service.type}]") from None
+                raise DriverMissing(self.service.type) from None
             raise SourceError(f"its driver is installed, but does not load: {error}") from None

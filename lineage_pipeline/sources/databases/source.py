@@ -14,10 +14,10 @@ from lineage_pipeline.compiler.sql.dialects import dialect_named
 from lineage_pipeline.compiler.sql.literals.withholding import without_data
 from lineage_pipeline.core.config.connections import connection_from_environment
 from lineage_pipeline.core.config.sources import LiveDatabase
-from lineage_pipeline.core.model.errors import SettingsError, SourceError, Throttled
+from lineage_pipeline.core.model.errors import DriverMissing, SettingsError, SourceError, Throttled
 from lineage_pipeline.core.model.gaps import GapCode
 from lineage_pipeline.core.model.unread import Unread
-from lineage_pipeline.core.redaction import MASK, mask
+from lineage_pipeline.sources.databases.messages import masked_message
 from lineage_pipeline.sources.databases.parts import QueryFailed, read_in_parts
 from lineage_pipeline.sources.databases.tls import Mode, chosen_tls
 from lineage_pipeline.sources.source import HIDDEN, CatalogSource, Listed, Listing, failed
@@ -55,7 +55,7 @@ class DatabaseSource(CatalogSource):
             url = self._url.difference_update_query(options.keys() - self._driver_options(options))
             self._engine = sa.create_engine(url, connect_args=self._connect_arguments(options), poolclass=sa.NullPool)
         except ImportError:
-            raise SourceError(f"its driver is missing: install lineage-pipeline[{engine}]") from None
+            raise DriverMissing(engine) from None
 
     def list(self) -> Listing:
         query = sa.text(f"SELECT path, {self.FINGERPRINT}, length(ddl) FROM ({self._objects}) AS o")
@@ -153,8 +153,7 @@ class DatabaseSource(CatalogSource):
             ) from None
 
     def _cause(self, error: sa.exc.DBAPIError) -> str:
-        cause = str(error.orig)
-        return mask(" ".join((cause.replace(self._url.password, MASK) if self._url.password else cause).split()))
+        return masked_message(error.orig, self._url.password)
 
 
 def _engine_url(driver: str, text: str) -> sa.URL:

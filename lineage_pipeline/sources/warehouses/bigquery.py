@@ -9,7 +9,7 @@ import httpx
 from lineage_pipeline.compiler.identity.shards import whole_table
 from lineage_pipeline.core.config.connections import Connection
 from lineage_pipeline.core.model import records
-from lineage_pipeline.core.model.errors import SettingsError, SourceError
+from lineage_pipeline.core.model.errors import DriverMissing, SettingsError
 from lineage_pipeline.core.web.retries import is_429
 from lineage_pipeline.sdk.documents import dig
 from lineage_pipeline.sources.connector import Content, Later, Objects, grouped, stated, table_at, table_node
@@ -36,7 +36,7 @@ class BigQuery(WebConnector):
         try:
             from lineage_pipeline.sources.warehouses.google_auth import GoogleAuth
         except ImportError:
-            raise SourceError("its driver is missing: install lineage-pipeline[bigquery]") from None
+            raise DriverMissing("bigquery") from None
         return GoogleAuth(login)
 
     @staticmethod

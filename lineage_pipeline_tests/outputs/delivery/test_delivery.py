@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 
@@ -121,6 +122,14 @@ def test_validate_passes_our_events_and_finds_each_fault(estate, lineage, old, n
         estate.folder, {"bad.ndjson": (estate.folder / "lineage-out/openlineage.ndjson").read_text().replace(old, new)}
     )
     assert lineage("validate", "bad.ndjson").code == 3
+
+
+def test_without_kafkas_driver_the_extra_is_named_and_no_traceback_is_logged(estate, monkeypatch, caplog):
+    monkeypatch.setitem(sys.modules, "confluent_kafka", None)
+    write_tree(estate.folder / "etl", {"a.sql": "DELETE FROM x"})
+    estate.sweep(f"{ETL}deliver: {{bus: {{type: kafka, topic: lineage}}}}")
+    assert estate.deliveries["bus"].error == "its driver is missing: install lineage-pipeline[kafka]"
+    assert caplog.text == ""
 
 
 def test_an_event_too_large_for_kafka_holds_up_no_other(estate):
