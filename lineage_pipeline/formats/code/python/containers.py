@@ -21,6 +21,7 @@ from lineage_pipeline.formats.code.python.values import (
     listed,
     merged,
     merged_cases,
+    strings,
     subject_of,
 )
 from lineage_pipeline.sdk.environments import Environment, environment_of
@@ -73,7 +74,7 @@ def item(owner: Value, key: Value, at: Call) -> Value:
     if isinstance(key, slice):
         if isinstance(owner, list):
             return CompleteList(owner[key]) if isinstance(owner, CompleteList) else owner[key]
-        is_known = isinstance(owner, Text) and may_cut(owner, key.start, key.stop)
+        is_known = isinstance(owner, Text) and not key.step and may_cut(owner, key.start, key.stop)
         return owner.part(key.start or 0, key.stop) if is_known else Unknown("part")
     if isinstance(owner, Text) and type(key) is int and -len(owner) <= key < len(owner):
         return item(owner, slice(key, key + 1 or None), at)
@@ -193,6 +194,10 @@ def _list_method(owner: list[Value], name: str, call: Call) -> Value:
             owner += call.machine.some_elements(first, call) if many else call.args[-1:]
             del owner[MOST_ELEMENTS + call.machine.definitions :]
             return None
+        case "union":
+            return [*owner, *(member for other in call.args for member in call.machine.some_elements(other, call))]
+        case "difference" | "intersection":
+            return among(owner, first, call, is_in=name == "intersection")
         case "remove":
             owner[:] = [item for item in owner if not isinstance(item, Text) or item != first]
             return None
@@ -234,6 +239,14 @@ def _list_method(owner: list[Value], name: str, call: Call) -> Value:
             separator = call.as_text(first or "")
             return joined([piece for item in owner for piece in (separator, call.as_text(item))][1:])
     return Unknown(name, frames=frames_in([owner]))
+
+
+def among(members: list[Value], others: Value, at: Call, *, is_in: bool) -> list[Value]:
+    """The members that may be among the others, or that may not."""
+    known = at.machine.elements(others, at)
+    if is_in and (not known or strings(known) is None):
+        return list(members)
+    return [member for member in members if not isinstance(member, Text) or (member in (known or ())) is is_in]
 
 
 def _concatenated(groups: list[Value]) -> list[Value]:

@@ -334,8 +334,8 @@ class Expressions:
         return Unknown("value")
 
     def _slice(self, node: ast.Slice, scope: Scope) -> Value:
-        ends = [self.value(bound, scope) for bound in (node.lower, node.upper)]
-        is_known = node.step is None and all(end is None or type(end) in (int, Count) for end in ends)
+        ends = [self.value(bound, scope) for bound in (node.lower, node.upper, node.step)]
+        is_known = ends[2] != 0 and all(end is None or type(end) in (int, Count) for end in ends)
         return slice(*ends) if is_known else Unknown("value")
 
 

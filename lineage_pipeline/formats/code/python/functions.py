@@ -256,6 +256,17 @@ def arguments_supplied_by(decorator: FunctionNode) -> int:
     return 0
 
 
+@lru_cache(maxsize=256)
+def is_registering(decorator: FunctionNode) -> bool:
+    """Whether it keeps what it is given in a collection, as `LOADERS[name] = function` does."""
+    nodes = list(ast.walk(decorator))
+    parameters = {arg.arg for node in nodes if isinstance(node, FunctionNode) for arg in node.args.args[-1:]}
+    kept = [node.value for node in nodes if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Subscript)]
+    appending = (node for node in nodes if isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "append")
+    kept += [argument for call in appending for argument in call.args]
+    return any(isinstance(value, ast.Name) and value.id in parameters for value in kept)
+
+
 @dataclass(eq=False)
 class Class(Thing):
     """A class of the scanned code. Its `annotations` are read in `scope`. An enum has its members as `constants`.
@@ -284,7 +295,9 @@ class Class(Thing):
 
     @cached_property
     def _ancestors(self) -> list[Class]:
-        return [ancestor for base in self.bases if isinstance(base, Class) for ancestor in base.lineage()][:29]
+        """A base that several share comes after the last of them, as in Python's own order."""
+        repeated = [ancestor for base in self.bases if isinstance(base, Class) for ancestor in base.lineage()]
+        return [*dict.fromkeys(reversed(repeated))][::-1][:29]
 
     @cached_property
     def foreign_base(self) -> Unknown | None:
@@ -300,6 +313,12 @@ class Class(Thing):
             if name in ancestor.members:
                 return loaded(ancestor.members[name])
         return MISSING
+
+    @property
+    def _is_dotted_mapping(self) -> bool:
+        """A dict whose keys are also attributes, as those of any dict are here."""
+        is_dict = self.foreign_base is not None and self.foreign_base.name == "dict"
+        return is_dict and "__getattr__" in self.members and all(name.startswith("__") for name in self.members)
 
     def member(self, name: str, receiver: Value, at: Call, skip: int = 0) -> Value:
         found = self._defined(name, skip)
@@ -354,6 +373,8 @@ class Class(Thing):
         if self.constants:  # A member of an enum by its value.
             by_value = {member: member for member in self.constants.values() if isinstance(member, Text)}
             return call.machine.item(by_value, call.get(0), call)
+        if self._is_dotted_mapping and all(isinstance(given, dict) for given in call.args):
+            return {key: value for given in (*call.args, call.kwargs) for key, value in given.items()}
         instance = Instance(self)
         if (constructor := self.member("__init__", instance, call)) is MISSING:
             instance.adopt(call, self.lineage())
@@ -426,7 +447,7 @@ class Instance(Thing):
         return [self.attribute(name, at) for name in self.of.fields] if is_tuple else None
 
     def as_text(self, at: Call, label: str) -> Text:
-        methods = (self.of.member(name, self, at) for name in ("__fspath__", "__str__"))
+        methods = (self.of.member(name, self, at) for name in ("__fspath__", "__str__", "__repr__"))
         text = next((at.invoke(method) for method in methods if method is not MISSING), None)
         return at.as_text(text, label) if isinstance(text, Text | Either) else super().as_text(at, label)
 
@@ -442,7 +463,9 @@ class Inherited(Thing):
     receiver: Value
 
     def method(self, name: str, call: Call) -> Value:
-        if (found := self.owner.member(name, self.receiver, call, skip=1)) is not MISSING:
+        is_heir = isinstance(self.receiver, Instance) and self.owner in self.receiver.of.lineage()
+        kind = self.receiver.of if is_heir else self.owner  # After a mixin comes the class that it is mixed with.
+        if (found := kind.member(name, self.receiver, call, skip=kind.lineage().index(self.owner) + 1)) is not MISSING:
             return call.machine.invoke(found, call)
         if name == "__init__" and isinstance(self.receiver, Instance):
             self.receiver.adopt(call, self.owner.lineage()[1:])

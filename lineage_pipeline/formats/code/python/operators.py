@@ -5,7 +5,7 @@ from itertools import chain, islice
 from operator import ge, gt, le, lt
 
 from lineage_pipeline.formats.code.python.conditions import Condition, any_of, negated
-from lineage_pipeline.formats.code.python.containers import MOST_ELEMENTS, as_dict
+from lineage_pipeline.formats.code.python.containers import MOST_ELEMENTS, among, as_dict
 from lineage_pipeline.formats.code.python.functions import Instance
 from lineage_pipeline.formats.code.python.string_methods import is_pattern, with_percent
 from lineage_pipeline.formats.code.python.values import (
@@ -18,7 +18,6 @@ from lineage_pipeline.formats.code.python.values import (
     Unknown,
     Value,
     frames_in,
-    listed,
     subject_of,
 )
 from lineage_pipeline.sdk.files.paths import below
@@ -107,7 +106,7 @@ def _operate(operator: str, left: Value, right: Value, at: Call) -> Value:
     has_text = isinstance(left, Text) or isinstance(right, Text)
     if operator == "Add" and at.source.is_jvm and (isinstance(left, dict) or isinstance(right, dict)) and not has_text:
         return as_dict(left) | (as_dict(right) or as_dict([right]))  # Scala's `++`, and `+ (key -> value)`.
-    if operator == "Add" and (isinstance(left, list) or isinstance(right, list)) and not has_text:
+    if operator in ("Add", "BitOr") and (isinstance(left, list) or isinstance(right, list)) and not has_text:
         sides = (side if isinstance(side, list) else at.machine.some_elements(side, at) for side in (left, right))
         return [*chain(*sides)][: MOST_ELEMENTS + at.machine.definitions]
     if operator == "Add" and has_text:
@@ -124,8 +123,8 @@ def _operate(operator: str, left: Value, right: Value, at: Call) -> Value:
         return left + right if operator == "Add" else left - right
     if operator in ("Add", "Sub") and type(left) is Count and type(right) in (int, Count):
         return Count(left + right if operator == "Add" else left - right)
-    if operator == "Sub" and isinstance(left, list):
-        return [member for member in left if not (isinstance(member, Text) and member in listed(right))]
+    if operator in ("Sub", "BitAnd") and isinstance(left, list):
+        return among(left, right, at, is_in=operator == "BitAnd")
     if operator == "Mult" and isinstance(left, list):
         return left
     if isinstance(right, Unknown) and right.name in ("timedelta", "relativedelta", "duration"):

@@ -10,7 +10,7 @@ from typing import Any
 from lineage_pipeline.formats.code.python.conditions import ALWAYS, Condition, both, exclusive
 from lineage_pipeline.formats.code.python.enums import make_members
 from lineage_pipeline.formats.code.python.expressions import Expressions
-from lineage_pipeline.formats.code.python.functions import Class, Function, Lazy, Scope, loaded
+from lineage_pipeline.formats.code.python.functions import Class, Function, Lazy, Scope, is_registering, loaded
 from lineage_pipeline.formats.code.python.jvm_objects import JvmObject, method_key
 from lineage_pipeline.formats.code.python.machine import Machine, truth
 from lineage_pipeline.formats.code.python.modules import Module, Modules
@@ -199,10 +199,20 @@ class Statements:
         """Once for each known element. One round stands for all those of any other loop."""
         at = self._at(node, scope)
         collection = self._value(node.test if isinstance(node, ast.While) else node.iter, scope)
-        if isinstance(collection, Either) and not isinstance(node, ast.While) and collection.elements(at):
+        if isinstance(node, ast.While) and isinstance(collection, list) and collection[1:]:
+            self._rounds_of_a_queue(node, collection, scope, at)
+        elif isinstance(collection, Either) and not isinstance(node, ast.While) and collection.elements(at):
             collection.each(lambda option: self._rounds(node, option, scope, at), at)
         else:
             self._rounds(node, collection, scope, at)
+
+    def _rounds_of_a_queue(self, node: ast.While, queue: list[Value], scope: Scope, at: Call) -> None:
+        """In `while tables: load(tables.pop())`, each round finds one of the elements."""
+        elements = list(queue)
+        for element in elements:
+            queue[:] = [element]
+            self._rounds(node, queue, scope, at)
+        queue[:] = elements
 
     def _rounds(self, node: ast.For | ast.AsyncFor | ast.While, collection: Value, scope: Scope, at: Call) -> None:
         elements = self._machine.some_elements(collection, at)
@@ -277,13 +287,21 @@ class Statements:
         value: Value = function
         for decorator in reversed(node.decorator_list):
             if isinstance(value, Function):
+                self._register(value, decorator, scope)
                 value = self._machine.libraries.decorate(self._decorator(decorator, scope), value, at)
         self._machine.store(scope.variables, node.name, value)
         if scope.source.path.endswith(".java"):
             scope.variables[method_key(node.name)] = value
 
+    def _register(self, defined: Function | Class, decorator: ast.expr, scope: Scope) -> None:
+        """A decorator of the tree is run if it adds to a registry, which other code then goes through."""
+        named = decorator.func if isinstance(decorator, ast.Call) else decorator
+        holder = scope.holder(named.id) if isinstance(named, ast.Name) else None
+        if holder and isinstance(own := self._value(named, scope), Function) and is_registering(own.node):
+            self.expressions.at(decorator, scope).invoke(self._value(decorator, scope), defined)
+
     def _decorator(self, node: ast.expr, scope: Scope) -> Value:
-        """One that the tree defines is not run."""
+        """One that the tree defines is not run to wrap the function."""
         named = self._value(node.func if isinstance(node, ast.Call) else node, scope)
         return named if isinstance(named, Function | Class) else self._value(node, scope)
 
@@ -318,6 +336,9 @@ class Statements:
                 made.note_initializers(node.body, self._value)
         elif made.is_enum:
             make_members(made, self._at(node, scope))
+        else:
+            for decorator in node.decorator_list:
+                self._register(made, decorator, scope)
 
     def _run_lazily(self, members: Sequence[ast.stmt], scope: Scope) -> None:
         """The values of another file's class are worked out when used, since they may lead to many more files."""

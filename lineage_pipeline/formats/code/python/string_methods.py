@@ -183,7 +183,9 @@ def method(text: Text, name: str, call: Call) -> Value:
                 return Unknown(name)
             pieces = _split(text, name, [*call.args, *(count for count in call.kwargs.values() if type(count) is int)])
             return CountedList(pieces) if isinstance(pieces, list) and _is_spelled_out([text], call) else pieces
-        case "count" | "find" | "indexOf" if len(call.args) == 1 and _is_spelled_out([text, call.get(0)], call):
+        case "count" | "find" | "index" | "indexOf" if len(call.args) == 1 and _is_spelled_out(
+            [text, call.get(0)], call
+        ):
             return Count(text.count(call.get(0)) if name == "count" else text.find(call.get(0)))
         case "startswith" | "endswith" | "startsWith" | "endsWith" if len(call.args) == 1:
             return _has_affix(text, listed(call.get(0)), name.lower(), call)

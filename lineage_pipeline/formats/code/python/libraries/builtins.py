@@ -4,19 +4,17 @@ import copy
 import posixpath
 import textwrap
 from collections.abc import Callable
-from itertools import islice, product
 
 from lineage_pipeline.formats.code.python.connections import as_identifier
-from lineage_pipeline.formats.code.python.containers import MOST_ELEMENTS, DefaultDict, as_dict, key_of
-from lineage_pipeline.formats.code.python.frames.column_names import ColumnNames, EachName
+from lineage_pipeline.formats.code.python.containers import DefaultDict, as_dict, key_of
+from lineage_pipeline.formats.code.python.frames.column_names import EachName
 from lineage_pipeline.formats.code.python.functions import Class, Function, Instance, Lazy, Partial
+from lineage_pipeline.formats.code.python.libraries import iterables
 from lineage_pipeline.formats.code.python.optionals import Absent
 from lineage_pipeline.formats.code.python.string_methods import attribute, folder_of, with_percent
 from lineage_pipeline.formats.code.python.values import (
-    COMPLETE,
     MISSING,
     Call,
-    CompleteList,
     Count,
     CountedList,
     Either,
@@ -36,12 +34,11 @@ from lineage_pipeline.sdk.text import CONSTANT_ELSEWHERE, FROM_ENVIRONMENT, Text
 
 # The call that Java's translation makes of a parameter such as `String... parts`.
 VARARGS = "@varargs"
-_LONGEST_RANGE = 50
 _DEEPEST_COPY = 4
 _OF_POOLS = ("starmap", "imap", "imap_unordered", "apply_async", "run_in_executor", "do")
 _TYPES = {"str": Text, "dict": dict, "Mapping": dict, "list": list, "tuple": list, "set": list}
 Helper = Callable[[Call], Value]
-_BY_PATH: dict[str, Helper] = {}
+_BY_PATH: dict[str, Helper] = {name: helper for names, helper in iterables.HELPERS for name in names.split()}
 
 
 def rule(callee: Unknown, call: Call) -> Value:
@@ -213,42 +210,11 @@ _named("Map")(lambda call: as_dict(list(call.args)))
 _named("Map.of")(lambda call: as_dict([list(pair) for pair in zip(call.args[::2], call.args[1::2], strict=False)]))
 
 
-@_named("list tuple set frozenset sorted reversed iter ArrayList util.ArrayList")
-def _list(call: Call) -> Value:
-    if not call.args:
-        return []
-    known = call.machine.elements(call.args[0], call)
-    if isinstance(given := call.get(0), Either) and known:
-        return given.each(lambda option: _list(call.given(option)), call)
-    return given if known is None else CompleteList(known) if isinstance(given, COMPLETE) else list(known)
-
-
 @_named("collections.defaultdict")
 def _defaultdict(call: Call) -> Value:
     mapping = DefaultDict()
     mapping.factory = call.get(0)
     return mapping
-
-
-@_named("itertools.chain chain.from_iterable")
-def _chain(call: Call) -> Value:
-    groups = call.machine.some_elements(call.get(0), call) if call.name == "from_iterable" else call.args
-    chained = (element for group in groups for element in call.machine.some_elements(group, call))
-    return list(islice(chained, MOST_ELEMENTS + call.machine.definitions))
-
-
-@_named("itertools.product")
-def _product(call: Call) -> Value:
-    rows = product(*(call.machine.some_elements(group, call) for group in call.args))
-    return [list(row) for row in islice(rows, MOST_ELEMENTS + call.machine.definitions)]
-
-
-@_named("filter")
-def _filter(call: Call) -> Value:
-    test, known = call.get(0), call.machine.elements(call.get(1), call)
-    if not known or not isinstance(test, Function):
-        return MISSING if known is None else call.get(1)
-    return CompleteList(element for element in known if call.invoke(test, element) not in (False, None))
 
 
 @_named("dict collections.OrderedDict HashMap util.HashMap Properties util.Properties")
@@ -258,56 +224,6 @@ def _dict(call: Call) -> Value:
     if call.args and not isinstance(call.args[0], list | dict):
         return MISSING
     return as_dict(call.get(0)) | {call.written(key): value for key, value in call.kwargs.items()}
-
-
-@_named("range")
-def _range(call: Call) -> Value:
-    if not call.args or len(call.args) > 3 or not all(type(arg) is int for arg in call.args) or 0 in call.args[2:]:
-        return MISSING
-    numbers = range(*call.args)[: _LONGEST_RANGE + 1]
-    is_years = 1900 < numbers.start < 2200 or len(numbers) <= 4
-    return list(numbers) if is_years and len(numbers) <= _LONGEST_RANGE else MISSING
-
-
-@_named("enumerate")
-def _enumerate(call: Call) -> Value:
-    known = call.machine.elements(call.get(0), call)
-    start = call.get(1, "start")
-    if not known:
-        return [[Unknown("index"), element] for element in call.machine.some_elements(call.get(0), call)]
-    return [list(pair) for pair in enumerate(known, start if type(start) is int else 0)]
-
-
-@_named("next max min")
-def _next(call: Call) -> Value:
-    """Of a file that is read in chunks, each has the file's columns."""
-    if isinstance(given := call.get(0), list) and given and (call.name == "next" or isinstance(given[0], Text)):
-        return given[0] if len(given) == 1 else call.machine.item(given, Unknown("index"), call)
-    return call.get(0).any_element(call) if getattr(call.get(0), "in_chunks", False) else MISSING
-
-
-@_named("zip")
-def _zip(call: Call) -> Value:
-    columns = [call.machine.elements(arg, call) for arg in call.args]
-    length = min((len(column) for column in columns if column), default=1)
-    filled = (
-        known or call.machine.some_elements(value, call) * length
-        for known, value in zip(columns, call.args, strict=True)
-    )
-    return [list(row) for row in zip(*filled, strict=False)]
-
-
-@_named("map *.map *.starmap *.imap *.imap_unordered *.submit")
-def _map(call: Call) -> Value:
-    function = call.get(0)
-    if isinstance(names := call.get(1), ColumnNames):
-        return names.method("map", call.given(function))
-    if not isinstance(function, Function | Partial) or not call.args[1:]:
-        return MISSING
-    if call.name == "submit":
-        return call.machine.invoke(function, call.given(*call.args[1:], **call.kwargs))
-    rows = call.machine.some_elements(call.get(1), call) if call.name == "starmap" else _zip(call.given(*call.args[1:]))
-    return [call.invoke(function, *call.machine.some_elements(row, call)) for row in rows]
 
 
 @_named("asyncio.to_thread *.run_in_executor *.apply_async *.do")
@@ -327,23 +243,6 @@ def _thread(call: Call) -> Value:
     named = {call.as_text(key): value for key, value in as_dict(call.get(None, "kwargs")).items()}
     call.machine.invoke(call.get(None, "target"), call.given(*listed(call.get(None, "args")), **named))
     return Unknown("thread")
-
-
-@_named("functools.reduce")
-def _reduce(call: Call) -> Value:
-    elements = [*call.args[2:], *call.machine.some_elements(call.get(1), call)]
-    function = call.get(0)
-    if isinstance(function, Unknown):  # as DataFrame.union
-        name = function.name
-        result = elements[0]
-        for element in elements[1:]:
-            result = (
-                call.machine.method(result, name, call.given(element))
-                if name != "merge"
-                else call.invoke(function, result, element)
-            )
-        return result
-    return call.machine.method(elements, "reduce", call.given(function))
 
 
 @_named("functools.partial")
@@ -375,6 +274,23 @@ def _getattr(call: Call) -> Value:
         return MISSING
     found = call.machine.attribute(call.get(0), name, call)
     return merged([found, *call.args[2:]], call) if isinstance(found, Unknown) else found
+
+
+@_named("vars dir")
+def _members(call: Call) -> Value:
+    """Code often goes through a class of constants. `dir` gives only the names, as a loop over the mapping does."""
+    if isinstance(owner := call.get(0), Instance):
+        return owner.as_dict(call)
+    if not isinstance(owner, Class):
+        return MISSING
+    names = (name for name in owner.members if not name.startswith("__"))
+    return {call.written(name): owner.attribute(name, call) for name in names}
+
+
+@_named("collections.ChainMap")
+def _chain_map(call: Call) -> Value:
+    is_known = all(isinstance(mapping, dict) for mapping in call.args)
+    return {key: value for mapping in call.args[::-1] for key, value in mapping.items()} if is_known else MISSING
 
 
 @_named("setattr")

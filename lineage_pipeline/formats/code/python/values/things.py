@@ -323,6 +323,11 @@ class Unknown(Thing):
     def set_item(self, key: Value, value: Value, at: Call) -> None:
         self.method("__setitem__", at.given(key, value))
 
+    def elements(self, at: Call) -> list[Value] | None:
+        """The lines of an open file, if it is one of the tree's that holds code or lists tables."""
+        lines = self.method("readlines", at.given()) if self.path_text else None
+        return lines if isinstance(lines, list) else None
+
     def any_element(self, at: Call) -> Value:
         return Unknown("element", self, frames=self.frames)
 
