@@ -171,7 +171,9 @@ def test_an_outline_invents_no_table_edge(tmp_path, path):
     for case in load_cases(path):
         whole = scan(tmp_path / case.id, case.files, dialect=case.dialect).generation.whole.graph
         outlined = scan(tmp_path / case.id, {}, first_try("link_unit", ""), dialect=case.dialect).generation.whole.graph
-        assert table_edges(outlined) - table_edges(whole) == set(), case.id
+        # An outline cannot tell a filter's table from a copy's source, so a name may not join its fuller one.
+        shorter = {(job, kind, name.partition(".")[2]) for job, kind, name in table_edges(whole)}
+        assert table_edges(outlined) - table_edges(whole) - shorter == set(), case.id
 
 
 def test_a_program_that_fails_has_no_tables_but_its_gap_counts_in_every_answer(tmp_path):

@@ -199,10 +199,8 @@ def parsed(text: str) -> tuple[list[ast.stmt], list[int]]:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
                 return ast.parse("\n".join(lines)).body, errors
-        except TabError:  # To Python 2, a tab reaches the next multiple of eight.
-            if (spaced := _INDENT.sub(lambda indent: indent[0].expandtabs(), text)) != text:
-                return parsed(spaced)
-            break
+        except TabError:
+            return _parsed_with_wide_tabs(text)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             at = min(getattr(error, "lineno", None) or 1, len(lines))
         if attempt == 0:
@@ -217,6 +215,19 @@ def parsed(text: str) -> tuple[list[ast.stmt], list[int]]:
             errors.append(at)
             lines[at - 1] = re.sub(r"\S.*", "pass", lines[at - 1])
     return [], [1]
+
+
+def _parsed_with_wide_tabs(text: str) -> tuple[list[ast.stmt], list[int]]:
+    """To Python 2, a tab reaches the next multiple of eight. The nodes keep their places in the text as it is."""
+    spaced = _INDENT.sub(lambda indent: indent[0].expandtabs(), text)
+    if spaced == text:
+        return [], [1]
+    body, errors = parsed.__wrapped__(spaced)
+    added = [len(wide) - len(line) for wide, line in zip(spaced.split("\n"), text.split("\n"), strict=True)]
+    for node in (node for statement in body for node in ast.walk(statement)):
+        line, column, end_line, end_column = _extent(node)
+        vars(node).update(col_offset=column - added[line - 1], end_col_offset=end_column - added[end_line - 1])
+    return body, errors
 
 
 def _without_statement(lines: list[str], at: int) -> int:
