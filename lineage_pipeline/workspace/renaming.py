@@ -1,19 +1,24 @@
 """Finds the folders that a stored graph was made from, and renames in them."""
 
+import dataclasses
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from lineage_pipeline.compiler.identity.engines import GENERIC
-from lineage_pipeline.core.config.environment import default_cache_dir
+from lineage_pipeline.core.config.environment import database_url, default_cache_dir
 from lineage_pipeline.core.config.sources import Folder
-from lineage_pipeline.core.config.workspace import WORKSPACE_FILE
-from lineage_pipeline.core.model.errors import SettingsError
+from lineage_pipeline.core.config.workspace import WORKSPACE_FILE, Workspace
+from lineage_pipeline.core.model.errors import LineageError, SettingsError
 from lineage_pipeline.core.model.graph import FileRecord, FileStatus, Source
 from lineage_pipeline.core.runtime.durable import durable_resources
 from lineage_pipeline.core.runtime.progress import SilentProgress
+from lineage_pipeline.core.state.cache import Cache, MemoryCache
 from lineage_pipeline.core.state.sqlite import SqliteDatabase
+from lineage_pipeline.core.state.stored_cache import StoredCache
 from lineage_pipeline.graph.query.answers import Answer
 from lineage_pipeline.graph.query.rename_request import RenameRequest
 from lineage_pipeline.graph.store.lookup import Store
@@ -21,17 +26,21 @@ from lineage_pipeline.stages.driver.draft import Draft, Drafts
 from lineage_pipeline.stages.driver.folder import resume_folder
 from lineage_pipeline.stages.driver.renaming import Folders
 from lineage_pipeline.stages.resolve.assembly.assembling import AssemblyOptions
+from lineage_pipeline.workspace.opening import open_database
 from lineage_pipeline.workspace.registry import workspace_in
 
 
 def rename_on_disk(request: RenameRequest, store: Store | None, output_dir: Path) -> Answer:
     """The files are scanned as they are now, so the graph may be old or missing."""
     near = [request.root] if request.root else [Path(), output_dir.absolute().parent]
-    in_workspace = _workspace_folders(near, store)
+    workspace = _workspace_of(near, store)
     with SqliteDatabase(default_cache_dir()) as database, durable_resources(database, SilentProgress()) as resources:
-        if in_workspace:
-            roots = {name: folder.path for name, folder in in_workspace.items()}
-            return Folders(roots, Drafts(in_workspace.values(), resources).scan).answer(request, store)
+        if workspace:
+            folders = _folders_in(workspace)
+            with _cache_of(workspace) as cache:
+                drafts = Drafts(folders.values(), dataclasses.replace(resources, cache=cache))
+                roots = {name: folder.path for name, folder in folders.items()}
+                return Folders(roots, drafts.scan).answer(request, store)
         folder = _scanned_folder(near, store, request) if store else Folder(near[0], dialect=request.dialect)
         saved = resume_folder(folder, resources, AssemblyOptions())
         saved.refresh()
@@ -39,17 +48,32 @@ def rename_on_disk(request: RenameRequest, store: Store | None, output_dir: Path
         return Folders({name: folder.path}, lambda unsaved: draft.scan(unsaved[name])).answer(request, store)
 
 
-def _workspace_folders(near: list[Path], store: Store | None) -> dict[str, Folder]:
+def _workspace_of(near: list[Path], store: Store | None) -> Workspace | None:
     """None unless the graph is that workspace's."""
     scanned = {source.name for source in store.records(Source, "sources")} if store else set()
-    for home in near:
-        sources = workspace_in(home).sources if (home / WORKSPACE_FILE).is_file() else {}
-        if sources and (not scanned or scanned & sources.keys()):
-            folders = {name: source.settings for name, source in sources.items() if isinstance(source.settings, Folder)}
-            if not folders:
-                raise SettingsError(f"{home / WORKSPACE_FILE} has no folder to edit. Name a checkout with --root.")
-            return {name: replace(folder, name=name) for name, folder in folders.items()}
-    return {}
+    for workspace in (workspace_in(home) for home in near if (home / WORKSPACE_FILE).is_file()):
+        if workspace.sources and (not scanned or scanned & workspace.sources.keys()):
+            return workspace
+    return None
+
+
+def _folders_in(workspace: Workspace) -> dict[str, Folder]:
+    settings = {name: source.settings for name, source in workspace.sources.items()}
+    folders = {name: replace(folder, name=name) for name, folder in settings.items() if isinstance(folder, Folder)}
+    if not folders:
+        raise SettingsError(f"{workspace.file} has no folder to edit. Name a checkout with --root.")
+    return folders
+
+
+@contextmanager
+def _cache_of(workspace: Workspace) -> Iterator[Cache]:
+    """What its sweeps have read and linked. A rename must also work without that, and never waits for a server."""
+    cache: Cache = MemoryCache()
+    with ExitStack() as opened:
+        if workspace.state_dir.is_dir() and not database_url():
+            with suppress(LineageError):
+                cache = StoredCache(opened.enter_context(open_database(workspace)))
+        yield cache
 
 
 def _scanned_folder(near: list[Path], store: Store, request: RenameRequest) -> Folder:

@@ -45,16 +45,17 @@ class ScratchCache(MemoryCache):
     def __init__(self, cache: Cache) -> None:
         super().__init__()
         self._cache = cache
+        self._size = 0
 
     def get_many(self, keys: Sequence[str]) -> dict[str, bytes]:
         own = super().get_many(keys)
         return self._cache.get_many([key for key in keys if key not in own]) | own
 
     def put_many(self, entries: Mapping[str, bytes]) -> None:
+        self._size += sum(len(entry) - len(self._entries.get(key, b"")) for key, entry in entries.items())
         super().put_many(entries)
-        size = sum(map(len, self._entries.values()))
-        while size > _MOST_SCRATCH_BYTES:
-            size -= len(self._entries.pop(next(iter(self._entries))))
+        while self._size > _MOST_SCRATCH_BYTES and self._entries:
+            self._size -= len(self._entries.pop(next(iter(self._entries))))
 
 
 class RefreshingCache:

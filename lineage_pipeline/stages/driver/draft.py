@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from lineage_pipeline.core.config.sources import Folder
 from lineage_pipeline.core.runtime.resources import StageResources
-from lineage_pipeline.core.state.cache import MemoryCache, ScratchCache
+from lineage_pipeline.core.state.cache import ScratchCache
 from lineage_pipeline.core.state.queue import MemoryQueue
 from lineage_pipeline.sources.unsaved import Unsaved, UnsavedFolder
 from lineage_pipeline.stages.driver.folder import CachedFolder, FolderReader
@@ -47,12 +47,12 @@ class Draft:
 
 
 class Drafts:
-    """As `Draft`, for several folders as one estate. Its first scan starts from nothing."""
+    """As `Draft`, for several folders as one estate. Its first scan starts from no graph."""
 
     def __init__(self, folders: Iterable[Folder], resources: StageResources) -> None:
         self._readers = {reader.source.name: reader for reader in map(_UnsavedReader, folders)}
         self._changed: dict[str, set[str]] = {}
-        self._project = Project(self._read, replace(resources, cache=MemoryCache()))
+        self._project = Project(self._read, replace(resources, cache=ScratchCache(resources.cache)))
 
     def scan(self, unsaved: Mapping[str, Unsaved]) -> Scan:
         self._changed = {source: reader.hold(unsaved[source]) for source, reader in self._readers.items()}

@@ -10,6 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lineage_pipeline import LineageError, analyze, open_graph
+from lineage_pipeline.core.config.workspace import STATE_DIR
+from lineage_pipeline.core.state.stored_cache import StoredCache
 from lineage_pipeline.graph.rename.documents import Document, Edit
 from lineage_pipeline_tests.trees import commit_tree, write_tree
 
@@ -186,6 +188,24 @@ def test_each_source_of_a_workspace_has_its_patch(lineage, tmp_path):
     for patch in answer["patches"]:
         git_apply(patch["patch"], tmp_path / patch["source"])
     assert contents(tmp_path / "db") | contents(tmp_path / "views") == RENAMED
+
+
+def test_a_rename_reuses_what_a_sweep_has_cached_and_adds_nothing(lineage, tmp_path, monkeypatch):
+    write_tree(tmp_path / "shop", SHOP)
+    write_tree(tmp_path, {"lineage.yaml": "sources:\n  shop: {type: folder, path: shop, dialect: postgres}\n"})
+    before = lineage("rename", "orders.amount", "total").out
+    assert not (tmp_path / STATE_DIR).exists()
+    lineage("sweep")
+    found, get_many = {}, StoredCache.get_many
+
+    def noting_hits(cache, keys):
+        found.update(hits := get_many(cache, keys))
+        return hits
+
+    monkeypatch.setattr(StoredCache, "get_many", noting_hits)
+    monkeypatch.delattr(StoredCache, "put_many")
+    assert lineage("rename", "orders.amount", "total").out == before
+    assert len(found) >= 2 * len(SHOP)  # Each file's facts, and its links.
 
 
 @given(st.text("ab\n", max_size=12), st.data())
