@@ -26,6 +26,7 @@ _DIALECT_MARKS = {
     "athena": "athena",
     "clickhouse": "clickhouse",
     "teradata": "teradata",
+    "db2": r"\bdb2|ibm_db|ibm i access|iseries|as400",
     "hive": "hive|impala",
     "spark": "spark",
 }

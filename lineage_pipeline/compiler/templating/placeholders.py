@@ -18,13 +18,14 @@ _BY_FAMILY = {
     # SQL*Plus drops one dot after a variable. A script that writes `&owner.orders` is filled by a tool that keeps it.
     "oracle": r"&&?(?P<client>\w+)(?:\.(?=\.)|(?i:(?<!schema)(?<!owner)(?<!schema_name))\.)?",
     "snowflake": rf"&\{{?(?P<client>{_NAME})\}}?|<%\s*(?P<cli>[\w.]+)\s*%>",
-    "postgres": rf'(?<![:\w\]]):(?P<client>"{_NAME}"|{_NAME}(?=\.)|(?<=\.:){_NAME})',
+    # psql also fills one at the end of a name, as in `tides_:port`.
+    "postgres": rf'(?:(?<![:\w\]])|(?<=_)):(?P<client>"{_NAME}"|{_NAME}(?=\.)|(?<=[._]:){_NAME}\b(?!["\]]))',
 }
 _IF_GIVEN = rf"(?<![:@\w])[:@$](?P<given>{_NAME})|%\((?P<percent>{_NAME})\)s"
 _INERT = r"--[^\n]*|/\*.*?\*/"
 _STRING = r"'(?:[^'\n]++|'')*+'"
 # Each branch starts with a literal, which lets the search skip ahead.
-_ANY_MARK = re.compile(r'\{|&|\$\(|<%|@[\w:]+@|:"|\.:|:(?<![:\w]:)\w+\.')
+_ANY_MARK = re.compile(r'\{|&|\$\(|<%|@[\w:]+@|:"|\.:|_:\w|:(?<![:\w]:)\w+\.')
 
 
 def fill_placeholders(text: SourceText, variables: Mapping[str, str], holes: Holes, family: str) -> SourceText:

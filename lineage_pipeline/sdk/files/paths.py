@@ -15,6 +15,10 @@ from lineage_pipeline.sdk.tree import Tree
 DATA_FILE = re.compile(
     r"\.(?:csv|tsv|psv|dat|json|jsonl|ndjson|parquet|avro|orc|xlsx?|xml|txt|geojson)(?:\.(?:gz|bz2|zip))?$", re.I
 )
+# What is released on GitHub is software.
+DATA_ARCHIVE = re.compile(
+    r"^(?!.*/(?:releases/download|archive/refs)/).*[^/]/[^/]+\.(?:zip|gz|7z|gpkg|kml|ods)$", re.IGNORECASE
+)
 _ABSOLUTE = re.compile(rf"[/\\~{ROOT}]|[A-Za-z][\w+.-]*:")
 _OF_A_STORE = re.compile(r"\w{2,}:|/(?:mnt|dbfs|tmp|Volumes|FileStore|lakehouse)/|//")
 _CODE_FOLDER = re.compile(r"\{[^{}]*(?:dag|home|repo|project|script|app|src|cwd)[^{}]*\}/[^{}]*$", re.IGNORECASE)

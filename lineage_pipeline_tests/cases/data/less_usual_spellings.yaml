@@ -154,6 +154,89 @@
   reads: []
   writes: []
 
+- id: cursor-that-set-assigns
+  dialect: tsql
+  why: The commas are the query's, and part no assignments.
+  files:
+    a.sql: |
+      CREATE PROCEDURE copy_tides AS
+      DECLARE @tides CURSOR, @port int, @height int;
+      SET @tides = CURSOR FOR SELECT port, ISNULL(height, 0) AS height FROM dbo.tides;
+      OPEN @tides;
+      FETCH NEXT FROM @tides INTO @port, @height;
+      INSERT INTO dbo.peaks (port, height) VALUES (@port, @height);
+  reads: [dbo.tides]
+  writes: [dbo.peaks]
+  columns: [tides.port -> peaks.port, tides.height -> peaks.height]
+
+- id: psql-variable-ends-a-name
+  dialect: postgres
+  why: A slice's bound and a quoted name are no variables.
+  files:
+    a.sql: |
+      INSERT INTO tides_:port (height) SELECT levels[low_:high] FROM sea WHERE "ref_:code" > 0;
+  reads: [sea]
+  writes: ["tides_{port}"]
+  gaps: ["template_hole a.sql:1"]
+
+- id: oracle-query-among-tsql
+  why: SQL Server has no such dates, so the file leaves its neighbours' dialect.
+  files:
+    a.sql: SELECT TOP 1 port FROM dbo.tides WITH (NOLOCK)
+    b.sql: SELECT TOP 1 port FROM dbo.winds WITH (NOLOCK)
+    c.sql: SELECT port FROM calls WHERE trunc(seen) > trunc(sysdate)
+  reads: [dbo.tides, dbo.winds, calls]
+  writes: []
+  names: [mssql://default dbo.tides, mssql://default dbo.winds, oracle://default CALLS]
+
+- id: ibm-i-is-db2
+  why: Its table is not in the PostgreSQL that the other code uses.
+  files:
+    pull.py: |
+      import psycopg2
+      import pyodbc
+
+      pyodbc.connect("DRIVER=IBM i Access ODBC Driver;SYSTEM=yard;").execute("SELECT crate FROM dock.crates")
+      psycopg2.connect("").cursor().execute("DELETE FROM tides")
+  reads: [dock.crates]
+  writes: [tides]
+  names: [sql://default dock.crates, postgres://default public.tides]
+
+- id: jvm-paths-from-separators-and-splits
+  files:
+    Load.scala: |
+      import java.io.File
+      object Load {
+        def main(args: Array[String]): Unit = {
+          val table = "sea.tides".split("\\.").last
+          spark.read.parquet("/lake" + File.separator + table).select("port").write.parquet("/mart/ports")
+        }
+      }
+  reads: [/lake/tides]
+  writes: [/mart/ports]
+
+- id: duckdb-view-of-unknown-rows
+  why: What `register` names is no table, whatever its rows are.
+  files:
+    load.py: |
+      import duckdb
+
+      def store(conn, rows):
+          conn.register("batch", rows)
+          conn.execute("INSERT INTO sea.tides SELECT * FROM batch")
+  reads: []
+  writes: [sea.tides]
+  gaps: ["operation_unsupported load.py:4"]
+
+- id: downloaded-archive
+  why: An archive of data is a dataset, as it is in Python. A release on GitHub is software.
+  files:
+    get.sh: |
+      curl -o /tmp/tides.zip https://sea.example.com/tides.zip
+      curl -s https://github.com/some/tool/releases/download/1/tool.zip
+  reads: [https://sea.example.com/tides.zip]
+  writes: [/tmp/tides.zip]
+
 - id: names-in-snake-case
   why: The two libraries part a run of capitals differently.
   files:

@@ -263,6 +263,8 @@ def set_statement(cursor: Cursor, reading: Reading) -> list[Step]:
         return [Declare(reading.line(tokens[0].line), name, item_of(value, reading))]
     if not (is_variable or is_declared or target.key == "(") or find_any(tokens, ("=", ":=")) == len(tokens):
         return set_context(cursor, reading)
+    if target.peek(2).key == "CURSOR":  # The commas after it are its query's.
+        return assignment(Cursor(target.rest()), reading)
     return [step for part in split(target.rest()) for step in assignment(Cursor(part), reading)]
 
 

@@ -57,6 +57,7 @@ _PLAIN: dict[str, Callable[..., str]] = {
 }
 _KEEP_THE_END = ("lstrip", "removeprefix", "stripPrefix")
 _MARGIN = re.compile(r"^[ \t]*\|", re.MULTILINE)
+_QUOTED_CHARACTER = re.compile(r"\\(\W)|\[([^\w^])\]")
 _UNCHANGED = frozenset({
     "resolve", "absolute", "expanduser", "as_posix", "encode", "decode", "toString", "as_string", "bindparams",
     "execution_options", "columns", "toPath", "toFile", "getPath", "intern", "normalize", "toASCIIString", "toUri",
@@ -178,6 +179,9 @@ def method(text: Text, name: str, call: Call) -> Value:
             return joined(pieces or [Text("", call.place)], CONSTANT_ELSEWHERE)
         case "concat":
             return joined([text, call.as_text(call.get(0))], CONSTANT_ELSEWHERE)
+        case "split" if call.source.is_jvm and (quoted := _QUOTED_CHARACTER.fullmatch(str(call.get(0)))):
+            # The JVM splits at a pattern, in which a dot or a bar has to be quoted.
+            return _split(text, name, [quoted[1] or quoted[2]]) if len(call.args) == 1 else Unknown(name)
         case "split" | "rsplit" | "splitlines" | "partition" | "rpartition" if known:
             if call.recorder.holes.occurs_in(text) and not (call.args and str(call.args[0]) in text) and len(text) < 40:
                 return Unknown(name)

@@ -5,7 +5,7 @@ import re
 from lineage_pipeline.formats.code.shell import clients
 from lineage_pipeline.formats.code.shell.invocation import Command, Invocation, Stream
 from lineage_pipeline.sdk.files.no_data import holds_no_data
-from lineage_pipeline.sdk.files.paths import DATA_FILE
+from lineage_pipeline.sdk.files.paths import DATA_ARCHIVE, DATA_FILE
 from lineage_pipeline.sdk.frames.relational import Relational
 from lineage_pipeline.sdk.model import GapCode
 from lineage_pipeline.sdk.text import Text, joined
@@ -141,7 +141,7 @@ def _download(command: Invocation) -> Stream:
     if sent := None if is_wget else options.get("-T --upload-file"):
         return _copy(command, [sent, url])
     saves = is_wget or any(re.fullmatch("-[a-zA-Z]*O[a-zA-Z]*|--remote-name", word) for word in command.words)
-    if "://" in url and (DATA_FILE.search(address) or DATA_FILE.search(path or "")):
+    if "://" in url and (DATA_FILE.search(address) or DATA_ARCHIVE.search(address) or DATA_FILE.search(path or "")):
         folder = options.get("-P --directory-prefix") if is_wget else None
         into = joined([folder or Text(".", command.place), Text("/", command.place)])
         return _copy(command, [url, path or (into if saves else Text("-", command.place))])

@@ -8,7 +8,14 @@ from lineage_pipeline.formats.code.python.frames.expression_frame import Rows
 from lineage_pipeline.formats.code.python.frames.expression_methods import register_view
 from lineage_pipeline.formats.code.python.frames.pandas_frame import Pandas
 from lineage_pipeline.formats.code.python.frames.row_fields import hand_rows_to_callbacks
-from lineage_pipeline.formats.code.python.frames.storage import THROUGH_VALUES, buffer_of, exact_frame, send, write_to
+from lineage_pipeline.formats.code.python.frames.storage import (
+    THROUGH_VALUES,
+    buffer_of,
+    exact_frame,
+    frame_of,
+    send,
+    write_to,
+)
 from lineage_pipeline.formats.code.python.libraries.bindings import bound_row
 from lineage_pipeline.formats.code.python.libraries.files import content_of
 from lineage_pipeline.formats.code.python.unrun_sql import report_unless_run
@@ -89,6 +96,8 @@ def rule(callee: Unknown, call: Call) -> Value:
         return statement
     if name == "register" and len(call.args) == 2 and (frame := exact_frame(call.get(1))):
         return register_view(Rows(frame, Flavour.POLARS), call)
+    if name == "register" and len(call.args) == 2 and isinstance(call.get(0), Text) and _is_duckdb(callee):
+        return register_view(Rows(frame_of(call.get(1), call), Flavour.POLARS), call)
     if name == "executeQuery" and not call.values:  # A prepared statement, whose SQL has been read.
         return callee.after(call)
     first = call.get(1 if name in ("execute_values", "execute_batch") else 0, *_SQL_KEYWORDS)
@@ -109,6 +118,12 @@ def rule(callee: Unknown, call: Call) -> Value:
     else:
         call.recorder.report(call.place, GapCode.DYNAMIC_SQL, f"SQL is handed to {name}, which may run it")
     return MISSING
+
+
+def _is_duckdb(callee: Unknown) -> bool:
+    """A function may be handed the connection, and then only its name tells."""
+    is_connection = callee.parent is not None and callee.parent.name in ("con", "conn", "connection")
+    return is_connection or connection_of(callee).dialect == "duckdb"
 
 
 def _takes_sql(callee: Unknown, given: list[Value], call: Call) -> bool:

@@ -40,6 +40,7 @@ _CHARACTERS_FOR_A_STEP = 5
 # A file with more entries than this is a list of definitions, if its keys describe pipelines.
 _MANY_ENTRIES = 50
 _DOCUMENT_START = re.compile(r"^---[ \t]*$", re.MULTILINE)
+_JVM_SEPARATORS = (("File", "separator"), ("File", "separatorChar"), ("Path", "SEPARATOR"))
 _LOADERS = {"load", "safe_load", "full_load", "loads", "unsafe_load"}
 _DJANGO_SETTINGS = r"(?:^|/)settings(?:/(?:base|common|prod|production|__init__))?\.py$"
 _REFERENCE = r"\$\{([\w.]+)\}"
@@ -84,6 +85,8 @@ def attribute(value: Unknown, at: Call) -> Value:
         return entry
     if value.parent and value.parent.name in ("os", "path") and value.name in ("pardir", "sep", "curdir"):
         return Text({"pardir": "..", "sep": "/", "curdir": "."}[value.name], at.place)
+    if value.parent and (value.parent.name, value.name) in _JVM_SEPARATORS:
+        return Text("/", at.place)
     return value
 
 

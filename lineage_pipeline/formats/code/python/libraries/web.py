@@ -5,7 +5,7 @@ import re
 from lineage_pipeline.formats.code.python.libraries.dbt_cloud import start_cloud_job
 from lineage_pipeline.formats.code.python.values import MISSING, Call, Unknown, Value, frames_in
 from lineage_pipeline.sdk.files.no_data import may_be_bookkeeping
-from lineage_pipeline.sdk.files.paths import DATA_FILE
+from lineage_pipeline.sdk.files.paths import DATA_ARCHIVE, DATA_FILE
 from lineage_pipeline.sdk.model import GapCode
 from lineage_pipeline.sdk.text import Text
 
@@ -15,10 +15,6 @@ _CLIENT = re.compile(
     r"|urllib(?:\.request|2)?|urllib3(?:\.PoolManager)?"
 )
 _WEB_ADDRESS = re.compile(r"https?://")
-# What is released on GitHub is software.
-_ARCHIVE = re.compile(
-    r"^(?!.*/(?:releases/download|archive/refs)/).*[^/]/[^/]+\.(?:zip|gz|7z|gpkg|kml|ods)$", re.IGNORECASE
-)
 _DBT_CLOUD_RUN = re.compile(r"/accounts/[^/]+/jobs/([^/]+)/run/?$")
 # Where Azure AI Search, Elasticsearch and Solr take documents, wherever those come from.
 _SEARCH_INDEX = re.compile(r"/(?:docs/(?:search\.)?index|_bulk|solr/[^/]+/update(?:/\w+)*)(?:zqhole\d+x)?$")
@@ -44,7 +40,7 @@ def rule(callee: Unknown, call: Call) -> Value:
 
 
 def _reply(verb: str, address: Text, callee: Unknown, call: Call) -> Unknown:
-    if verb in ("get", "urlopen") and (DATA_FILE.search(address) or _ARCHIVE.search(address)):
+    if verb in ("get", "urlopen") and (DATA_FILE.search(address) or DATA_ARCHIVE.search(address)):
         content = call.transfers.frame(call.transfers.file(address))
         if not may_be_bookkeeping(address):
             call.recorder.needs(content)
