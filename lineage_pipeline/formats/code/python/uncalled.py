@@ -1,6 +1,8 @@
 """Follows the functions that nothing in their file calls, and chooses their order, arguments and starting state."""
 
 import ast
+from functools import lru_cache
+from typing import NamedTuple
 
 from lineage_pipeline.formats.code.python.functions import Function, Instance, Scope
 from lineage_pipeline.formats.code.python.jvm_objects import JvmObject
@@ -14,12 +16,7 @@ def is_idle(function: Function, machine: Machine) -> bool:
 
 
 def callers_first(functions: list[Function]) -> list[Function]:
-    def names_in(function: Function) -> set[str]:
-        return {getattr(node, "id", None) or getattr(node, "attr", "") for node in ast.walk(function.node)} - {
-            function.name
-        }
-
-    named = set[str]().union(*map(names_in, functions))
+    named = set[str]().union(*(_names_in(function.node).used - {function.name} for function in functions))
     return [
         function for function in functions if function.name not in named and function.name != "__init__"
     ] or functions
@@ -52,12 +49,28 @@ def receivers(function: Function, call: Call) -> list[Value]:
 
 def names_changed_by(functions: list[Function]) -> set[str]:
     """The attributes and outer variables that they set, other than as a constructor."""
-    names: set[str] = set()
-    for node in (node for function in functions if function.name != "__init__" for node in ast.walk(function.node)):
-        if isinstance(node, ast.Global | ast.Nonlocal):
-            names.update(node.names)
-        elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
-            names.add(node.attr)
+    others = (function for function in functions if function.name != "__init__")
+    return set[str]().union(*(_names_in(function.node).changed for function in others))
+
+
+class _Names(NamedTuple):
+    used: set[str]
+    changed: set[str]
+
+
+@lru_cache(maxsize=256)
+def _names_in(function: ast.AST) -> _Names:
+    """Each round of uncalled functions asks again."""
+    names = _Names(set(), set())
+    for node in ast.walk(function):
+        if isinstance(node, ast.Name):
+            names.used.add(node.id)
+        elif isinstance(node, ast.Attribute):
+            names.used.add(node.attr)
+            if isinstance(node.ctx, ast.Store):
+                names.changed.add(node.attr)
+        elif isinstance(node, (ast.Global, ast.Nonlocal)):
+            names.changed.update(node.names)
     return names
 
 

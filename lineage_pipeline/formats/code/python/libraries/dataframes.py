@@ -167,11 +167,13 @@ def _is_of_pandas(name: str, call: Call) -> bool:
 
 def unknown_helper(callee: Unknown, call: Call) -> Value:
     """A function that is not scanned, and that is handed a frame and a path."""
+    if not _WRITING_HELPER.search(callee.name):
+        return MISSING
     data = next((value for value in call.values if isinstance(value, Pandas | Rows)), None)
     paths = [value for value in call.values if isinstance(value, Text) and _PATH.search(value)]
     if data is None and not any(isinstance(arg, Unknown) and arg.frames for arg in call.args[:1]):
         return MISSING
-    if not paths or not _WRITING_HELPER.search(callee.name):
+    if not paths:
         return MISSING
     if len([arg for arg in call.args if isinstance(arg, Text)]) > 1:
         call.recorder.report(

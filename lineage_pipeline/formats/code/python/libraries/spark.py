@@ -1,6 +1,7 @@
 """Spark's readers and writers, its SQL and declared pipelines. Snowpark is read alike."""
 
 import re
+from functools import lru_cache
 
 from lineage_pipeline.formats.code.python.containers import as_dict
 from lineage_pipeline.formats.code.python.frames.columns import (
@@ -99,10 +100,16 @@ def rule(callee: Unknown, call: Call) -> Value:
     if word == "readtable" and _READS_TABLES.search(callee.path):
         frame = call.transfers.read(session_table(call.text(0, "name"), callee, call))
         return Rows(frame, Flavour.SPARK) if "Feature" in callee.path else Pandas(frame)
-    owners = " ".join(f"{link.name} {link.label}" for link in callee.chain()[1:])
-    if _SESSION.search(owners) or _may_be_on_session(word, owners, callee, call):
+    owners = " ".join([f"{link.name} {link.label}" for link in callee.chain()[1:]])
+    if _names_a_session(owners) or _may_be_on_session(word, owners, callee, call):
         return _on_session(word, callee, call)
     return MISSING
+
+
+@lru_cache(maxsize=1024)
+def _names_a_session(owners: str) -> bool:
+    """Nearly every call to a library is asked this."""
+    return _SESSION.search(owners) is not None
 
 
 def _writer_of(word: str, callee: Unknown, call: Call) -> Unknown | None:
