@@ -56,7 +56,7 @@ _BOTH = ("routine", "view")
 _SQL_SERVER = Engine("mssql", "dbo", in_own_schema=_BOTH)
 
 _ENGINES = {
-    **dict.fromkeys((GENERIC, "db2", "flink", "hana", "informix"), Engine("sql")),
+    **dict.fromkeys((GENERIC, "db2", "flink", "hana"), Engine("sql")),
     "athena": Engine("awsathena"),
     "bigquery": Engine("bigquery", tables_keep_case=True, has_server=False),
     "clickhouse": Engine("clickhouse", "default", two_levels=True, fold=_as_written),
@@ -65,6 +65,7 @@ _ENGINES = {
     "duckdb": Engine("duckdb", "main"),
     "fabric": _SQL_SERVER,
     "hive": _HIVE,
+    "informix": Engine("informix", has_owners=True),
     "materialize": Engine("materialize", "public", quotes_keep_case=True),
     "mysql": Engine("mysql", two_levels=True, has_owners=True, in_own_schema=("routine",)),
     "oracle": Engine("oracle", fold=str.upper, quotes_keep_case=True, has_owners=True, in_own_schema=_BOTH),

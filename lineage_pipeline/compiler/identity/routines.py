@@ -14,6 +14,8 @@ def routine_meant(candidates: Sequence[TableKey], caller: Project, defined: Sequ
     for wanted in candidates if defined else ():
         fitting = [place for place in defined if place[1] == wanted]
         fitting = fitting or [place for place in defined if combined(wanted, place[1])]
+        if not fitting and wanted.namespace.startswith("informix:"):  # There a name is unique, whoever owns it.
+            fitting = [place for place in defined if combined(wanted, place[1], any_owner=True)]
         fitting = [place for place in fitting if place[0] == caller and caller.is_marked] or fitting
         if len({key for _, key in fitting}) > 1:
             fitting = [place for place in fitting if place[0].is_live]

@@ -232,8 +232,6 @@ class Reading(ABC):
             name, _, link = ".".join(part for part, _ in written[linked[0] :]).partition("@")  # A link may have dots.
             server = self.file.holes.restore(link.lower())
             return (server, "", *("", *self.table_parts([*written[: linked[0]], (name, written[linked[0]][1])]))[-2:])
-        if self.dialect.name == "informix" and len(written) > 1:  # A name is unique in its database, whoever owns it.
-            written = [written[0], ("", False), written[-1]] if len(written) > 2 else written[-1:]
         parts = [self.file.holes.restore(self.engine.fold_table(part, quoted)) for part, quoted in written]
         if len(parts) == 1 and (schema := system_schema(self.family, parts[0])):
             return (schema, parts[0])
@@ -281,7 +279,8 @@ class Reading(ABC):
             return self.dotted(self.string(argument) if argument.kind is Kind.STRING else hole(argument.text))
         written = [self._name_part(cursor)]
         if self.dialect.name == "informix" and pass_informix_server(cursor):
-            written += [("", False), self._name_part(cursor)]
+            part = self._name_part(cursor)
+            written += [part] if cursor.key == "." else [("", False), part]
         while cursor.key in (".", "..") and (cursor.peek().is_name or cursor.peek().kind is Kind.NUMBER):
             if cursor.take().key == "..":
                 written.append(("", False))

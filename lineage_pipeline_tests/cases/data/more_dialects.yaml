@@ -287,7 +287,7 @@
       INSERT INTO reminders (tab, waiter, title, due, seen) SELECT * FROM open_tabs;
       UNLOAD TO 'out/tabs.unl' DELIMITER '|' SELECT tab FROM reminders;
       UPDATE STATISTICS FOR TABLE reminders;
-  reads: [tabs, staff, hr.roles, reminders]
+  reads: [tabs, staff, hr.shop.roles, reminders]
   writes: [reminders, out/tabs.unl]
   columns:
     - tabs.tab_no -> reminders.tab
@@ -325,7 +325,7 @@
   reads: [tabs]
   writes: [shares]
   columns: [tabs.staff_id -> shares.waiter, tabs.tip -> shares.share]
-  executes: ["a.sql -> a.sql#pay_out", "a.sql#pay_out -> a.sql#tip_of"]
+  executes: ["a.sql -> a.sql#pay_out", "a.sql#pay_out -> a.sql#shop.tip_of"]
 
 - id: dynamic-table-with-its-own-refresh
   kind: sql

@@ -183,7 +183,7 @@
 
 - id: informix-one-table-whoever-owns-it
   kind: sql
-  why: A name is unique in its database, so an owner says nothing, and double quotes hold a string.
+  why: A name is unique in its database, so one with no owner joins the declared one, and double quotes hold a string.
   files:
     a.sql: |
       DATABASE cafe;
@@ -195,8 +195,8 @@
       SELECT "it's open", COUNT(UNIQUE t.waiter) FROM TABLE(MULTISET(SELECT waiter FROM cafe@main:'shop'.closed)) t;
       UNLOAD TO "out/closed.unl"
       SELECT waiter FROM cafe:closed;
-  reads: [cafe.tabs, cafe.closed]
-  writes: [cafe.closed, cafe.counts, out/closed.unl]
+  reads: [cafe.shop.tabs, cafe.shop.closed]
+  writes: [cafe.shop.closed, cafe.counts, out/closed.unl]
   columns:
     - tabs.tab_no -> closed.tab_no
     - tabs.staff_id -> closed.waiter

@@ -57,11 +57,11 @@ def time_literal(cursor: Cursor) -> Tokens | None:
 
 
 def other_database(cursor: Cursor) -> Tokens | None:
-    """`db:t` and `db@server:t` get an owner, so that the database stays the first of three parts."""
+    """`db:t` and `db@server:t` get an empty owner, so that the database stays the first of three parts."""
     line = cursor.token.line
     if not (cursor.peek(-1).is_name and pass_informix_server(cursor)):
         return None
-    return words("." if cursor.peek().key == "." else ". owner .", line)
+    return words("." if cursor.peek().key == "." else ". .", line)
 
 
 def unique_values(cursor: Cursor) -> Tokens | None:
