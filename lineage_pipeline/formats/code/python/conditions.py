@@ -102,7 +102,8 @@ class Assumptions:
             fitting = [part for part, its_condition in union.parts if are_compatible(condition, its_condition)]
             if len(fitting) == 1:
                 chosen[union.frame] = fitting[0]
-        with _Assuming(self, condition), self._standing_for(chosen) if chosen else nullcontext():
+        standing = self._standing_for(chosen) if chosen else nullcontext()
+        with _Assuming(self, condition), standing:
             yield
 
     @contextmanager
@@ -127,7 +128,7 @@ class Assumptions:
 
 
 class _Assuming:
-    """Written as a class, since a generator takes three times as long and this runs for each option of each value."""
+    """A class and not a generator, which is slower: this runs for each option of each value."""
 
     def __init__(self, assumptions: Assumptions, condition: Condition) -> None:
         self._assumptions, self._condition = assumptions, condition

@@ -32,7 +32,7 @@ class Either(Thing):
     def __init__(self, cases: Sequence[Case], assumptions: Assumptions) -> None:
         self._cases = cases
         self._assumptions = assumptions
-        self._assumed, self._fitting = ALWAYS, cases
+        self._assumed, self._cases_if_assumed = ALWAYS, cases
         # The options may be long lists, and most DAG files make no frame at all.
         self.frames = frames_in([option for option, _ in cases]) if assumptions.recorder.frame_count else ()
         self.is_open_name = sum(isinstance(option, Text) for option, _ in cases) > 1
@@ -41,8 +41,8 @@ class Either(Thing):
     @property
     def cases(self) -> Sequence[Case]:
         if (assumed := self._assumptions.current) is not self._assumed:
-            self._assumed, self._fitting = assumed, _fitting(self._cases, assumed)
-        return self._fitting
+            self._assumed, self._cases_if_assumed = assumed, _fitting(self._cases, assumed)
+        return self._cases_if_assumed
 
     @property
     def options(self) -> list[Value]:
@@ -99,7 +99,9 @@ class Either(Thing):
 
 def _fitting(cases: Sequence[Case], condition: Condition) -> Sequence[Case]:
     """All of them, if none fits."""
-    return [case for case in cases if are_compatible(condition, case[1])] or cases if condition else cases
+    if not condition:
+        return cases
+    return [case for case in cases if are_compatible(condition, case[1])] or cases
 
 
 def options_of(value: Value) -> list[Value]:
@@ -140,7 +142,8 @@ def merged_cases(cases: Sequence[Case], at: Call) -> Value:
         return cases[0][0]
     distinct: dict[object, Case] = {}
     for value, outer in cases:
-        for option, inner in _fitting(value.cases, outer) if isinstance(value, Either) else [(value, ALWAYS)]:
+        options = _fitting(value.cases, outer) if isinstance(value, Either) else cases_of(value)
+        for option, inner in options:
             if option is MISSING:
                 continue
             key, condition = (type(option), option) if isinstance(option, _SCALARS) else id(option), both(outer, inner)
