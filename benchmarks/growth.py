@@ -28,7 +28,7 @@ def cycle_of_stars(count: int) -> Files:
 
 SHAPES: list[tuple[str, Callable[[int], Files], int]] = [
     ("Updates of one #temp table", partial(updates_of_a_temporary_table, "s.v"), 2_000),
-    ("Updates that read the column which they set", partial(updates_of_a_temporary_table, "t.a + s.v"), 200),
+    ("Updates that read the column which they set", partial(updates_of_a_temporary_table, "t.a + s.v"), 500),
     ("A cycle of star tables", cycle_of_stars, 400),
 ]
 
