@@ -250,3 +250,19 @@
       cursor.execute(f"DELETE FROM {TABLE}")
   reads: []
   writes: [owls, bats]
+
+- id: a-client-of-a-store-that-nobody-knows
+  why: Its methods say that it moves data. Those of other libraries and of plain objects do not.
+  files:
+    store.py: |
+      import aviary
+
+      aviary.Client(url).collection("owls").upsert_many(rows)
+    draw.py: |
+      import easel
+
+      easel.Canvas().insert(0, shape)
+      cache.upsert(key)
+  reads: []
+  writes: []
+  gaps: [operation_unsupported store.py:3]

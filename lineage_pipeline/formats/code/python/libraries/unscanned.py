@@ -43,6 +43,11 @@ _DATA_LIBRARIES = re.compile(
 _NAMES_A_TABLE = re.compile(
     r"(?:read|scan|load|open|write|save|append|insert|upsert|overwrite)_(?:\w+_)?(?:table|dataset)"
 )
+# What the client of any store is asked to do. Plain `insert`, `get` and `write` are too common elsewhere.
+_OF_A_STORE = re.compile(
+    r"upsert\w*|bulk_(?:insert|upsert|load|write|update|create)|(?:execute|run)_(?:query|sql|statement)|"
+    r"(?:insert|write|put|add|load|append|get|fetch|read|query)_(?:many|records|documents|points|df|dataframe)"
+)
 
 
 @dataclass
@@ -51,10 +56,12 @@ class _Reported:
 
 
 def report_data_library(callee: Unknown, call: Call) -> None:
-    """Once in a job. A library that is not listed gives itself away by a call such as `write_table("orders")`."""
+    """Once in a job. A library that is not listed gives itself away by a call such as `write_table` or `upsert`."""
     if listed := _DATA_LIBRARIES.match(callee.path):
         library = listed[0]
     elif _NAMES_A_TABLE.fullmatch(callee.name) and any(isinstance(value, Text) for value in call.values):
+        library = callee.path.partition(".")[0]
+    elif _OF_A_STORE.fullmatch(callee.name) and call.values and any(link.called for link in callee.chain()[1:]):
         library = callee.path.partition(".")[0]
     else:
         return
