@@ -59,9 +59,7 @@ def report_data_library(callee: Unknown, call: Call) -> None:
     """Once in a job. A library that is not listed gives itself away by a call such as `write_table` or `upsert`."""
     if listed := _DATA_LIBRARIES.match(callee.path):
         library = listed[0]
-    elif _NAMES_A_TABLE.fullmatch(callee.name) and any(isinstance(value, Text) for value in call.values):
-        library = callee.path.partition(".")[0]
-    elif _OF_A_STORE.fullmatch(callee.name) and call.values and any(link.called for link in callee.chain()[1:]):
+    elif _seems_to_use_a_store(callee, call):
         library = callee.path.partition(".")[0]
     else:
         return
@@ -71,6 +69,12 @@ def report_data_library(callee: Unknown, call: Call) -> None:
         reported.add(key)
         reason = f"what the library {library} reads and writes is not followed"
         call.recorder.report(call.place, GapCode.OPERATION_UNSUPPORTED, reason)
+
+
+def _seems_to_use_a_store(callee: Unknown, call: Call) -> bool:
+    if _NAMES_A_TABLE.fullmatch(callee.name):
+        return any(isinstance(value, Text) for value in call.values)
+    return bool(_OF_A_STORE.fullmatch(callee.name) and call.values) and any(link.called for link in callee.chain()[1:])
 
 
 def report_transfer(callee: Unknown, call: Call) -> None:
