@@ -46,6 +46,8 @@ class Calls:
     def value(self, call: Call, arguments: Arguments, text: str) -> Value:
         """A function that the estate does not define makes its value from all its arguments."""
         name, entered = call.name, self.enter(call, arguments)
+        if entered is None and self._is_awaited(name):
+            return Value()
         if entered is None and call.acts:
             self.not_found(name, "so what it reads and writes is missing")
         elif entered is None and _is_users_own(name) and not _has_data(arguments):
@@ -62,9 +64,15 @@ class Calls:
         name, entered = plan.call.name, self.enter(plan.call, arguments)
         if entered is not None and entered.routine.results is not None:
             return self._result(entered, name.line)
+        if entered is None and self._is_awaited(name):
+            return Relation(Row([Slot("", Value(), open=True)]))
         if entered is not None or len(name.parts) > 1 or plan.fetches:
             self.not_found(name, "so its rows are traced to its arguments alone")
         return Relation(Row([Slot("", _from_all(arguments, plan.text), open=True)]))
+
+    def _is_awaited(self, name: Name) -> bool:
+        """A guess at its value would go round the cycle of calls, and so outlive the link that corrects it."""
+        return self._session.overloads(name).awaited
 
     def not_found(self, name: Name, consequence: str) -> None:
         reason = f"the body of {'.'.join(name.parts)} is not known, {consequence}"

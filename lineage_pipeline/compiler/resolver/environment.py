@@ -136,6 +136,13 @@ class Routine(Message, frozen=True):
     leaves: tuple[LeftTable, ...] = ()
 
 
+class Overloads(Struct, frozen=True, array_like=True):
+    """The routines of one name. One more may be `awaited`, which in a cycle of calls has not been linked yet."""
+
+    routines: tuple[Routine, ...]
+    awaited: bool
+
+
 class Attached(Message, frozen=True):
     """The trigger function `key` fires on `table`."""
 
@@ -205,7 +212,7 @@ class Environment(Protocol):
     def table(self, candidates: tuple[TableKey, ...]) -> FoundTable | None:
         """The first of the candidates that is declared."""
 
-    def routines(self, candidates: tuple[TableKey, ...]) -> tuple[Routine, ...]:
+    def routines(self, candidates: tuple[TableKey, ...]) -> Overloads:
         """The overloads of the first candidate that is defined."""
 
     def triggers(self, routine: TableKey) -> tuple[Attached, ...]:

@@ -15,7 +15,7 @@ from lineage_pipeline.compiler.identity.tables import Context, TableKey
 from lineage_pipeline.compiler.identity.unknown import UNKNOWN_NAMESPACE, is_wholly_unknown, unknown_key
 from lineage_pipeline.compiler.identity.written import Identity, WrittenName
 from lineage_pipeline.compiler.resolver.definitions import Definition, LinkedAlteration
-from lineage_pipeline.compiler.resolver.environment import Altered, Created, Environment, FoundTable, Routine
+from lineage_pipeline.compiler.resolver.environment import Altered, Created, Environment, FoundTable, Overloads, Routine
 from lineage_pipeline.compiler.resolver.findings import HOLE, Findings
 from lineage_pipeline.compiler.resolver.mounts import MOUNTED, behind_mounts
 from lineage_pipeline.compiler.resolver.naming import Naming, listed
@@ -320,12 +320,15 @@ class Session:
 
     def routines(self, name: Name, arguments: Sequence[str] = ()) -> list[Routine]:
         """Those that a call may mean. It gives the names of its arguments, which are empty if they go by position."""
+        return fitting(self.overloads(name).routines, arguments, self.findings.script)
+
+    def overloads(self, name: Name) -> Overloads:
         sibling = Name((*self.package, *name.parts), name.line) if len(name.parts) == 1 else name
         own = Name((self.context.own_schema, *name.parts)[-2:], name.line) if len(name.parts) == 1 else name
         names = (written for meant in dict.fromkeys((sibling, name, own)) for written in self.written(meant)[0])
         local = (self.temporary_routine(name, outer) for outer in (self.outermost_routine, ""))
         keys = (*local, *(written.key for written in names))
-        return fitting(self.environment.routines(tuple(dict.fromkeys(keys))), arguments, self.findings.script)
+        return self.environment.routines(tuple(dict.fromkeys(keys)))
 
     def temporary_routine(self, name: Name, outer: str) -> TableKey:
         script = self.findings.script

@@ -201,6 +201,47 @@
   columns: [a.x -> b.y, b.y -> a.x]
   executes: ["p.sql#m.ping -> p.sql#m.pong", "p.sql#m.pong -> p.sql#m.ping"]
 
+- id: a-function-that-calls-itself-with-a-key
+  kind: procedure
+  dialect: postgres
+  why: The parent's key picks the row, and is no part of the value.
+  files:
+    f.sql: |
+      CREATE FUNCTION level_of(p int) RETURNS numeric LANGUAGE plpgsql AS $$
+      DECLARE v numeric; up int;
+      BEGIN
+        SELECT l.height, l.parent_id INTO v, up FROM levels l WHERE l.id = p;
+        IF v IS NULL THEN RETURN level_of(up); END IF;
+        RETURN v;
+      END $$;
+    a.sql: INSERT INTO report (height) SELECT level_of(level_id) FROM locks;
+  reads: [levels, locks]
+  writes: [report]
+  columns: [levels.height -> report.height]
+
+- id: functions-that-call-each-other-with-a-key
+  kind: procedure
+  dialect: oracle
+  why: Whichever is linked first, the keys that they pass are no part of the value.
+  files:
+    k.sql: |
+      CREATE PACKAGE BODY k AS
+      FUNCTION stored(p NUMBER) RETURN NUMBER IS v NUMBER; formula NUMBER;
+      BEGIN
+        SELECT l.height, l.formula_id INTO v, formula FROM levels l WHERE l.id = p;
+        RETURN NVL(v, k.computed(formula));
+      END;
+      FUNCTION computed(p NUMBER) RETURN NUMBER IS factor NUMBER; base NUMBER;
+      BEGIN
+        SELECT f.scale, f.level_id INTO factor, base FROM formulas f WHERE f.id = p;
+        RETURN factor * k.stored(base);
+      END;
+      END;
+    a.sql: INSERT INTO report (height) SELECT k.stored(level_id) FROM locks;
+  reads: [levels, formulas, locks]
+  writes: [report]
+  columns: [levels.height -> report.height, formulas.scale -> report.height]
+
 - {id: overloads-told-apart-by-argument-names, kind: procedure, dialect: postgres, why: Only one has that parameter.,
   files: {p.sql: "CREATE PROCEDURE put(id int) LANGUAGE sql AS $$ INSERT INTO x (p) VALUES (id) $$;\nCREATE PROCEDURE put(code text) LANGUAGE sql AS $$ INSERT INTO y (p) VALUES (code) $$;", a.sql: "DO $$ DECLARE v text; BEGIN SELECT a INTO v FROM t; CALL put(code => v); END $$;"},
   reads: [t], writes: [x, y], columns: [t.a -> y.p], executes: ["a.sql -> p.sql#put(code)"]}

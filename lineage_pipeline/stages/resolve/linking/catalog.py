@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from operator import attrgetter
@@ -25,6 +25,7 @@ from lineage_pipeline.compiler.resolver.environment import (
     Export,
     FoundTable,
     Included,
+    Overloads,
     Routine,
 )
 from lineage_pipeline.core.model.confidence import LITERAL, Basis, Confidence
@@ -77,6 +78,7 @@ class Catalog:
         self._answers: dict[str, dict[tuple[str, Entry | None], bytes]] = defaultdict(dict)
         # By a routine's name in lower case. They are large where routines call each other freely.
         self._routine_answers: dict[str, dict[tuple[str, Project], bytes]] = defaultdict(dict)
+        self._awaited = Counter[str]()
         self._questions: dict[str, tuple[Question, frozenset[str]]] = {}
 
     def publish(self, entry: Entry, exports: Exports) -> None:
@@ -91,6 +93,11 @@ class Catalog:
         for name in (*before.names, *exports.names):
             self._answers.pop(name, None)
             self._routine_answers.pop(name.lower(), None)
+
+    def await_routine(self, name: str, more: int) -> None:
+        """Counts the routines of this name, in lower case, that are about to be linked."""
+        self._awaited[name] += more
+        self._routine_answers.pop(name, None)
 
     def project_of(self, source: str, path: str) -> Project:
         return self._projects[source].of(path)
@@ -242,13 +249,14 @@ class Catalog:
             if not isinstance(history[-1][1], Dropped)
         )
 
-    def _routines(self, candidates: Sequence[TableKey], project: Project) -> list[Routine]:
+    def _routines(self, candidates: Sequence[TableKey], project: Project) -> Overloads:
         names = dict.fromkeys(name for key in candidates for name in _in_any_case(key.name))
         said = (pair for name in names if name in self._exporters for pair in self._said_of(name))
         routines = [(entry, export) for entry, export in said if isinstance(export, Routine)]
         defined = [(self.project_of(entry.source, entry.file.path), routine.key) for entry, routine in routines]
         meant = routine_meant(candidates, project, defined)
-        return [routine for (_, routine), place in zip(routines, defined, strict=True) if place in meant]
+        found = tuple(routine for (_, routine), place in zip(routines, defined, strict=True) if place in meant)
+        return Overloads(found, any(self._awaited[name.lower()] for name in names))
 
 
 def subjects_declared_by(file: IndexedFile) -> tuple[str, ...]:

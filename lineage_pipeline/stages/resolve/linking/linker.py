@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from lineage_pipeline.compiler.resolver.linked import Linked
 from lineage_pipeline.core.model.compact_rows import SharedValues
 from lineage_pipeline.core.model.gaps import GapCode
+from lineage_pipeline.core.plan.steps import SPECIFICATION
 from lineage_pipeline.core.runtime.progress import Progress
 from lineage_pipeline.core.state.batches import Batches
 from lineage_pipeline.core.state.cache import Cache
@@ -92,6 +93,7 @@ class _Unit:
     names: tuple[str, ...] = ()
     history: list[int] = field(default_factory=list)
     abandoned: bool = False
+    awaited_as: frozenset[str] = frozenset()
 
     def __post_init__(self) -> None:
         self.key = self._key()
@@ -148,6 +150,9 @@ class Linker:
             unit.names = before[unit.entry].names if unit.entry in before else self._foretold(unit.entry)
             self._catalog.publish(unit.entry, NO_EXPORTS)
         with Batches(self._cache.put_many) as finished:
+            for wave in planned:
+                self._await_routines([unit for turn in wave for unit in turn])
+                self._settle(wave, finished)
             while sum(self._settle(wave, finished) for wave in planned):
                 pass
         return {unit.entry: self._kept(unit) for unit in units}
@@ -184,6 +189,15 @@ class Linker:
         asked = sorted({name for question in unit.current.questions for name in self._catalog.subjects(question)})
         return LinkedUnit(unit.current.result_key, tuple(asked), unit.told, unit.failure, unit.result.data, unit.names)
 
+    def _await_routines(self, wave: Sequence[_Unit]) -> None:
+        """Those that their own wave calls, until their first link."""
+        called = {parts[-1].lower() for unit in wave for parts in unit.entry.unit.needs} - {SPECIFICATION}
+        for unit in wave:
+            if unit.entry.unit.routine:
+                unit.awaited_as = frozenset(parts[-1].lower() for parts in unit.entry.unit.provides) & called
+                for name in unit.awaited_as:
+                    self._catalog.await_routine(name, 1)
+
     def _settle(self, wave: Sequence[Sequence[_Unit]], finished: Batches[str, bytes]) -> bool:
         changed = False
         while sum(self._link_stale(turn, finished) for turn in wave):
@@ -196,6 +210,8 @@ class Linker:
             return False
         self._run(self._without_stored(stale), finished)
         for unit in stale:
+            for name in () if unit.links else unit.awaited_as:
+                self._catalog.await_routine(name, -1)
             unit.links += 1
             names = self._catalog.names_of(unit.entry, unit.result.names if unit.result else ())
             self._catalog.identities.replace(unit.names, names)

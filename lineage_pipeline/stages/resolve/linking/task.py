@@ -22,7 +22,7 @@ from lineage_pipeline.compiler.resolver.environment import (
     LentTable,
     Message,
     Mounted,
-    Routine,
+    Overloads,
     Script,
     lending_key,
 )
@@ -206,7 +206,7 @@ _REQUEST = msgspec.json.Decoder(LinkRequest)
 _EXPORTS = msgspec.json.Decoder(tuple[Export, ...])
 _IDENTITY = msgspec.json.Decoder(Identity | None)
 _TABLE = msgspec.json.Decoder(FoundTable | None)
-_ROUTINES = msgspec.json.Decoder(tuple[Routine, ...])
+_ROUTINES = msgspec.json.Decoder(Overloads)
 _KEYS = msgspec.json.Decoder(tuple[TableKey, ...])
 _MOUNTED = msgspec.json.Decoder(Mounted)
 _TRIGGERS = msgspec.json.Decoder(tuple[Attached, ...])
@@ -241,7 +241,7 @@ class _AskingEnvironment:
     def table(self, candidates: tuple[TableKey, ...]) -> FoundTable | None:
         return self._answer(FindTable(candidates), _TABLE)
 
-    def routines(self, candidates: tuple[TableKey, ...]) -> tuple[Routine, ...]:
+    def routines(self, candidates: tuple[TableKey, ...]) -> Overloads:
         return self._answer(FindRoutines(candidates), _ROUTINES)
 
     def triggers(self, routine: TableKey) -> tuple[Attached, ...]:
