@@ -24,7 +24,7 @@ FORMATS = (
         precision=1.0,
         path_pattern=r"\.dataflow/mashup\.pq$",
         content=ContentTest(r'"pbi:mashup"\s*:|"pbi:refreshPolicy"\s*:', suffixes=(".json",)),
-        packages=("lineage_pipeline.formats.bi.powerbi",),
+        packages=("lineage_pipeline.formats.bi.powerbi", "lineage_pipeline.formats.bi.mdx"),
         has_dialect=False,
     ),
     Format(
