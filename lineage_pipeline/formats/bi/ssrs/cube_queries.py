@@ -8,8 +8,8 @@ from lineage_pipeline.formats.bi.mdx.formulas import MdxReader
 from lineage_pipeline.formats.bi.mdx.query import MdxQuery
 from lineage_pipeline.formats.bi.mdx.schema import CubeSchema, cube_key
 from lineage_pipeline.formats.bi.mdx.syntax import MDX, MEASURES, outline
+from lineage_pipeline.formats.bi.ssrs.copies import nearest_copies
 from lineage_pipeline.sdk.expressions import Identifier, parse
-from lineage_pipeline.sdk.files.paths import nearest
 from lineage_pipeline.sdk.frames.formulas import Formula, Use, unknown_value
 from lineage_pipeline.sdk.frames.relational import Relational
 from lineage_pipeline.sdk.late_context import LateContext
@@ -87,9 +87,7 @@ def _find(name: Text, catalog: str, context: LateContext) -> CubeSchema:
     declared = context.declared_as(cube_key(name), CubeSchema)
     cubes = list({(cube.database, cube.server, cube.name): cube for cube in declared}.values())
     fitting = [cube for cube in cubes if cube.database.lower() == catalog.lower()] or cubes
-    if len(fitting) > 1:  # Copies of one project are told apart by their folders.
-        folder = nearest([cube.server for cube in fitting if cube.server], context.path)
-        fitting = [cube for cube in fitting if folder and cube.server == folder] or fitting
+    fitting = nearest_copies(fitting, lambda cube: cube.server, context.path)
     if len(fitting) == 1:
         return fitting[0]
     if fitting:

@@ -9,11 +9,11 @@ from lineage_pipeline.formats.bi.powerbi.dax_queries import without_values
 from lineage_pipeline.formats.bi.powerbi.model import PowerBiModel
 from lineage_pipeline.formats.bi.powerbi.outlines import declared_models
 from lineage_pipeline.formats.bi.powerbi.project_items import ProjectItem
+from lineage_pipeline.formats.bi.ssrs.copies import nearest_copies
 from lineage_pipeline.formats.bi.ssrs.cube_queries import BoundFields, cube_rows
 from lineage_pipeline.formats.bi.ssrs.model_queries import dax_rows, is_dax, mdx_rows
 from lineage_pipeline.sdk.context import Context
 from lineage_pipeline.sdk.datasets.transfers import Transfers
-from lineage_pipeline.sdk.files.paths import nearest
 from lineage_pipeline.sdk.late_context import LateContext
 from lineage_pipeline.sdk.model import GapCode
 from lineage_pipeline.sdk.recording.recorder import Frame
@@ -68,9 +68,7 @@ def _rows(statement: Text, catalog: str, fields: BoundFields, context: LateConte
 
 def _find_model(name: str, query: Text, context: LateContext) -> PowerBiModel:
     """Of one that is not found, nothing is known but its name."""
-    models = declared_models(name, context)
-    folder = nearest([model.semantic.server for model in models if model.semantic.server], context.path)
-    models = [model for model in models if folder and model.semantic.server == folder] or models
+    models = nearest_copies(declared_models(name, context), lambda model: model.semantic.server, context.path)
     if len(models) == 1:
         return models[0]
     if models:
